@@ -1,0 +1,1 @@
+//! Affinity propagation, plain and adaptive, with silhouettes, for any similarity matrix.

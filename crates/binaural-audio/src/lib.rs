@@ -1,0 +1,1 @@
+//! Read, write and resample ear signals, keeping their interaural delay.

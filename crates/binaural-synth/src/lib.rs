@@ -1,0 +1,1 @@
+//! Make ear signals: binaural rendering, noise, rooms, moving sources and simulated heads.

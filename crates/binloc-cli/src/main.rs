@@ -1,0 +1,3 @@
+//! The binloc command: locate, track, train and evaluate.
+
+fn main() {}

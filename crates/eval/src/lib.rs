@@ -1,0 +1,1 @@
+//! Splits, metrics, confidence intervals, plots and reports for sound localizers.

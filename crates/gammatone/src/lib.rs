@@ -1,0 +1,1 @@
+//! A fast, streaming gammatone filterbank, with the ERB scale, cochleagrams and cepstral coefficients.

@@ -1,0 +1,1 @@
+//! Sound localizers without a network: random forests, GCC-PHAT and parametric head models.

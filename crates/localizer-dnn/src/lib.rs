@@ -1,0 +1,1 @@
+//! Dense networks on candle, with a fused CPU training step and allocation-free inference.

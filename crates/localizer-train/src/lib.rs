@@ -1,0 +1,1 @@
+//! Train binaural localizers: data sets, augmentation, similarity matrices and adaptation.

@@ -1,0 +1,3 @@
+//! The three stages.
+
+fn main() {}
