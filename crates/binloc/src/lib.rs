@@ -1,1 +1,16 @@
-//! Tell where a sound comes from, given two ear signals, on heads never heard through before.
+#![doc = include_str!("../README.md")]
+
+pub use ap_cluster as cluster;
+pub use binaural_audio as audio;
+pub use binaural_core::{
+    Classifier, Clip, Direction, Error as CoreError, Examples, FeatureExtractor, Grid, Head,
+    Learner, Mono, Orientation, Posterior, Progress, Report, Rng, Seed, Source, Stereo,
+    write_atomically,
+};
+pub use binaural_eval as eval;
+pub use binaural_features as features;
+pub use binaural_synth as synth;
+pub use hrtf_io as hrtf;
+pub use localizer_classic as classic;
+pub use localizer_dnn as dnn;
+pub use localizer_train as train;

@@ -1,1 +1,5 @@
-//! Locate and track sounds in two ear signals, with a pretrained model or your own.
+#![doc = include_str!("../README.md")]
+
+mod error;
+
+pub use error::Error;

@@ -1,1 +1,5 @@
-//! Train binaural localizers: data sets, augmentation, similarity matrices and adaptation.
+#![doc = include_str!("../README.md")]
+
+mod error;
+
+pub use error::Error;
