@@ -1,1 +1,19 @@
-//! Splits, metrics, confidence intervals, plots and reports for sound localizers.
+#![doc = include_str!("../README.md")]
+
+mod confusion;
+mod error;
+mod estimate;
+mod metric;
+mod plot;
+mod report;
+mod split;
+mod tables;
+
+pub use confusion::Confusion;
+pub use error::Error;
+pub use estimate::Estimate;
+pub use metric::{Angle, Metric, Trial};
+pub use plot::{BarChart, Chart, HeatMap, Plot};
+pub use report::{Report, Table};
+pub use split::Split;
+pub use tables::{Label, Similarity, read_labels};

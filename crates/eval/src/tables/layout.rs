@@ -1,0 +1,36 @@
+//! Telling the names around a matrix from its numbers.
+
+use super::sheet::{Row, Sheet, is_number};
+
+/// Where a matrix has names.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    /// The first row names the columns.
+    pub(super) header: bool,
+    /// The first column names the rows.
+    pub(super) row_names: bool,
+}
+
+impl Layout {
+    /// Names may be numbers, and a number may be mistyped, so no single cell decides. No more than
+    /// `max_rows` rows after the `first` are looked at.
+    pub(super) fn of(sheet: &Sheet, first: &Row, max_rows: usize) -> Self {
+        let top: Vec<String> = first.cells.iter().map(str::to_owned).collect();
+        let later_rows = sheet.rows().skip(1).take(max_rows);
+        let side: Vec<String> = later_rows.map(|row| row.cells[0].to_owned()).collect();
+
+        if !is_number(&top[0]) && !side.is_empty() && top[1..] == side {
+            return Self { header: true, row_names: true };
+        }
+        let row_names = mostly_text(&side);
+        // pandas numbers the columns from 0.
+        let is_numbered = top.iter().enumerate().all(|(i, cell)| *cell == i.to_string());
+        let header =
+            mostly_text(&top[usize::from(row_names)..]) || (is_numbered && top.len() == side.len());
+        Self { header, row_names }
+    }
+}
+
+fn mostly_text(cells: &[String]) -> bool {
+    2 * cells.iter().filter(|cell| !is_number(cell)).count() > cells.len()
+}
