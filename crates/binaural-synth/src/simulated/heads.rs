@@ -1,0 +1,198 @@
+//! A structural model of a listener, after Brown and Duda: a spherical head, a reflection from the
+//! shoulder, and pinnae that resonate, reflect and shade. Lengths are in metres, frequencies in hertz.
+
+use super::check_sample_rate;
+use crate::{SPEED_OF_SOUND, fft::pair_from_spectra};
+use binaural_core::{Direction, Error, Grid, Head, Orientation, Rng, Seed};
+use ndarray::{Array3, aview1};
+use rand::RngExt;
+use rand_distr::StandardNormal;
+use rustfft::num_complex::Complex32;
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+
+/// The length of a response, in seconds.
+const DURATION: f64 = 0.0045;
+/// When the sound passes the middle of the head, in seconds from the start of a response.
+const ONSET: f32 = 0.0012;
+/// The top share of the band that fades out, which keeps fractional delays from ringing.
+const ROLL_OFF: f32 = 0.15;
+const C: f32 = SPEED_OF_SOUND as f32;
+
+/// `count` listeners, named `simulated_01` and so on, with a response from each direction of `grid`.
+///
+/// They differ in the size of head, neck and pinnae, in where the ears sit and how they are angled, and
+/// in how straight they face. A listener depends only on `seed` and its number, so it is the same on
+/// every grid and at every sample rate.
+///
+/// # Errors
+/// If the sample rate is outside 8 to 384 kHz.
+pub fn simulated_heads(
+    count: usize,
+    grid: &Grid,
+    sample_rate: u32,
+    seed: Seed,
+) -> Result<Vec<Head>, Error> {
+    check_sample_rate(sample_rate)?;
+    let head = |index: usize| {
+        let listener = Listener::draw(&mut seed.named("simulated heads").nth(index).rng());
+        let name = format!("simulated_{:02}", index + 1);
+        Head::new(name, sample_rate, grid.clone(), listener.responses(grid, sample_rate))
+    };
+    (0..count).map(head).collect()
+}
+
+/// A normal number, held within 2.5 standard deviations so that no anatomy is absurd.
+fn vary(rng: &mut Rng, mean: f64, deviation: f64) -> f64 {
+    mean + deviation * rng.sample::<f64, _>(StandardNormal).clamp(-2.5, 2.5)
+}
+
+struct Listener {
+    /// Nobody sits quite straight while being measured.
+    posture: Orientation,
+    /// The right ear is described by its mirror image.
+    ears: [Ear; 2],
+}
+
+/// A left ear, and the body that it is on.
+struct Ear {
+    head_radius: f32,
+    /// From the ear down to the shoulder.
+    neck: f32,
+    /// Where on the head the ear is.
+    position: Direction,
+    /// How the pinna is flared and tilted.
+    pinna: Orientation,
+    /// The pinna's size, 1 on average.
+    scale: f32,
+}
+
+impl Listener {
+    fn draw(rng: &mut Rng) -> Self {
+        let head_radius = vary(rng, 0.0875, 0.006) as f32;
+        let neck = vary(rng, 0.15, 0.02) as f32;
+        let (azimuth, elevation) = (vary(rng, 97.0, 4.0), vary(rng, -8.0, 4.0));
+        let (flare, tilt) = (vary(rng, -25.0, 7.0), vary(rng, 0.0, 7.0));
+        let scale = vary(rng, 1.0, 0.08);
+        let ears = [(); 2].map(|()| Ear {
+            head_radius,
+            neck,
+            position: Direction::from_azimuth_elevation(
+                vary(rng, azimuth, 1.5),
+                vary(rng, elevation, 1.5),
+            ),
+            pinna: Orientation::from_yaw_pitch_roll(
+                vary(rng, flare, 3.0),
+                vary(rng, tilt, 3.0),
+                0.0,
+            ),
+            scale: vary(rng, scale, 0.025) as f32,
+        });
+        let [yaw, pitch, roll] = [2.0, 3.0, 1.5].map(|deviation| vary(rng, 0.0, deviation));
+        Self { posture: Orientation::from_yaw_pitch_roll(yaw, pitch, roll), ears }
+    }
+
+    fn responses(&self, grid: &Grid, sample_rate: u32) -> Array3<f32> {
+        let taps = (DURATION * f64::from(sample_rate)).ceil() as usize;
+        let size = taps.next_power_of_two();
+        let mut responses = Array3::zeros((grid.len(), 2, taps));
+        for (mut pair, &direction) in responses.outer_iter_mut().zip(grid.iter()) {
+            let source = self.posture.to_head(direction);
+            let paths = [self.ears[0].path(source), self.ears[1].path(source.mirrored())];
+            let ears = pair_from_spectra(size, |bin| {
+                let share = bin as f32 / (size / 2) as f32;
+                let fade = (FRAC_PI_2 * ((1.0 - share) / ROLL_OFF).min(1.0)).sin().powi(2);
+                paths.each_ref().map(|path| path.gain(share * sample_rate as f32 / 2.0) * fade)
+            });
+            for (mut row, ear) in pair.outer_iter_mut().zip(&ears) {
+                row.assign(&aview1(&ear[..taps]));
+            }
+        }
+        responses
+    }
+}
+
+impl Ear {
+    fn path(&self, source: Direction) -> Path {
+        let incidence = self.position.angle_to(source).to_radians() as f32;
+        // Woodworth: straight to the near side of a sphere, and along its surface to the far side.
+        let detour = if incidence < FRAC_PI_2 { -incidence.cos() } else { incidence - FRAC_PI_2 };
+        // +6 dB facing the ear; -20 dB at 150°, short of the bright spot opposite it.
+        let treble = 1.05 + 0.95 * (incidence * 180.0 / 150.0).cos();
+        let up = source.vector()[2] as f32;
+        let [ahead, outward, above] = self.pinna.to_head(source).vector().map(|c| c as f32);
+        // An echo cancels the sound at the frequency whose half period is its delay.
+        let notch = |depth: f32, frequency: f32, octaves: f32| Echo {
+            gain: depth,
+            delay: self.scale / (2.0 * frequency * octaves.exp2()),
+        };
+        Path {
+            delay: ONSET + detour * self.head_radius / C,
+            shadows: [
+                Shelf { corner: C / (PI * self.head_radius), treble },
+                // The pinna gathers sound from ahead and shades it from behind.
+                Shelf { corner: 3000.0 / self.scale, treble: (0.8 * ahead).exp2() },
+                // The torso shades sound from well below.
+                Shelf { corner: 1200.0, treble: 1.0 - 0.6 * up.min(0.0).powi(4) },
+            ],
+            shoulder: Echo { gain: 0.2 * (1.0 + up), delay: self.neck * (1.0 + up) / C },
+            concha: 4200.0 / self.scale,
+            // The first notch climbs from 6 kHz below to 10 kHz above, where it fades.
+            pinna: [
+                notch(0.65 - 0.25 * above, 7600.0, 0.5 * above - 0.12 * ahead + 0.08 * outward),
+                notch(0.3, 11_500.0, 0.2 * above + 0.22 * ahead),
+            ],
+        }
+    }
+}
+
+/// The way from one direction to one eardrum.
+struct Path {
+    delay: f32,
+    shadows: [Shelf; 3],
+    shoulder: Echo,
+    /// The resonance of the pinna's bowl.
+    concha: f32,
+    pinna: [Echo; 2],
+}
+
+impl Path {
+    fn gain(&self, frequency: f32) -> Complex32 {
+        // A shoulder scatters short waves away, and a pinna is too small to reflect long ones.
+        let shoulder = Shelf { corner: 2500.0, treble: 0.0 }.gain(frequency);
+        let pinna = 1.0 - Shelf { corner: 1500.0, treble: 0.0 }.gain(frequency);
+        // A peak of 10 dB with a quality factor of 2.
+        let x = frequency / self.concha;
+        let concha = Complex32::new(1.0 - x * x, 1.6 * x) / Complex32::new(1.0 - x * x, 0.5 * x);
+        Echo { gain: 1.0, delay: self.delay }.gain(frequency)
+            * self.shadows.iter().map(|shelf| shelf.gain(frequency)).product::<Complex32>()
+            * (1.0 + shoulder * self.shoulder.gain(frequency))
+            * (1.0 + pinna * self.pinna[0].gain(frequency))
+            * (1.0 + pinna * self.pinna[1].gain(frequency))
+            * concha
+    }
+}
+
+/// A first-order filter with a gain of 1 below `corner` and of `treble` above it.
+struct Shelf {
+    corner: f32,
+    treble: f32,
+}
+
+impl Shelf {
+    fn gain(&self, frequency: f32) -> Complex32 {
+        Complex32::new(self.corner, self.treble * frequency)
+            / Complex32::new(self.corner, frequency)
+    }
+}
+
+/// A copy of the sound, `delay` seconds late.
+struct Echo {
+    gain: f32,
+    delay: f32,
+}
+
+impl Echo {
+    fn gain(&self, frequency: f32) -> Complex32 {
+        Complex32::from_polar(self.gain, -TAU * frequency * self.delay)
+    }
+}

@@ -1,0 +1,16 @@
+//! Heads and speech from models, so that experiments run with nothing downloaded.
+
+mod heads;
+mod speech;
+
+pub use heads::simulated_heads;
+pub use speech::simulated_speech;
+
+use binaural_core::Error;
+
+fn check_sample_rate(sample_rate: u32) -> Result<(), Error> {
+    if (8000..=384_000).contains(&sample_rate) {
+        return Ok(());
+    }
+    Err(Error::invalid("sample rate to simulate", "8000 to 384000 Hz", sample_rate))
+}
