@@ -1,1 +1,18 @@
-//! Affinity propagation, plain and adaptive, with silhouettes, for any similarity matrix.
+#![doc = include_str!("../README.md")]
+
+mod adaptive;
+mod clustering;
+mod count;
+mod error;
+mod matrix;
+mod messages;
+mod plain;
+mod real;
+mod silhouette;
+
+pub use adaptive::{AdaptiveAffinityPropagation, AdaptiveClustering, Candidate};
+pub use clustering::Clustering;
+pub use error::Error;
+pub use plain::{AffinityPropagation, Preference};
+pub use real::Real;
+pub use silhouette::silhouettes;

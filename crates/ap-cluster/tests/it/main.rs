@@ -1,0 +1,6 @@
+//! The crate through its public interface.
+
+mod adaptive;
+mod inputs;
+mod plain;
+mod reference;
