@@ -45,6 +45,21 @@ impl Head {
         Self { path: Some(path.into()), ..self }
     }
 
+    /// The same head under another name.
+    #[must_use]
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// A head with this one's name, path and directions, and other responses.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn with_responses(&self, sample_rate: u32, responses: Array3<f32>) -> Result<Self, Error> {
+        let head = Self::new(&self.name, sample_rate, self.directions.clone(), responses)?;
+        Ok(Self { path: self.path.clone(), ..head })
+    }
+
     /// The name, such as `subject_003`.
     pub fn name(&self) -> &str {
         &self.name

@@ -1,0 +1,95 @@
+//! Every format that Symphonia decodes.
+
+use crate::{Problem, decoder::Format};
+use symphonia::core::{
+    codecs::audio::{AudioDecoder, well_known::CODEC_ID_MP3},
+    errors::Error,
+    formats::{FormatReader, Track, TrackType, probe::Hint},
+    io::{MediaSource, MediaSourceStream},
+};
+
+/// Decodes the default audio track, packet by packet.
+pub(crate) struct Codec {
+    container: Box<dyn FormatReader>,
+    decoder: Box<dyn AudioDecoder>,
+    track: u32,
+    /// The sample rate and channels of the current block.
+    layout: (u32, usize),
+    block: Vec<Vec<f32>>,
+    /// The frames of a block that was decoded to learn the layout, and is still to be handed over.
+    first_frames: Option<usize>,
+}
+
+impl Codec {
+    pub(crate) fn open(input: Box<dyn MediaSource>) -> Result<(Self, Format), Problem> {
+        let stream = MediaSourceStream::new(input, Default::default());
+        let container = symphonia::default::get_probe()
+            .probe(&Hint::new(), stream, Default::default(), Default::default())
+            .map_err(|error| match error {
+                Error::Unsupported(what) if what.contains("probe") => Problem::NotAudio,
+                error => problem(error),
+            })?;
+        let track = container.default_track(TrackType::Audio).ok_or(Problem::NotAudio)?;
+        let parameters = track.codec_params.as_ref().and_then(|parameters| parameters.audio());
+        let parameters = parameters.ok_or(Problem::NotAudio)?;
+        let decoder = symphonia::default::get_codecs()
+            .make_audio_decoder(parameters, &Default::default())
+            .map_err(problem)?;
+        let frames = promised_frames(track, parameters.codec == CODEC_ID_MP3);
+        let (track, block) = (track.id, Vec::new());
+        let mut codec =
+            Self { container, decoder, track, layout: (0, 0), block, first_frames: None };
+        codec.first_frames = match (codec.decode()?, frames) {
+            (0, Some(expected @ 1..)) => return Err(Problem::missing_frames(expected, 0)),
+            (0, _) => return Err(Problem::Empty),
+            (decoded, _) => Some(decoded),
+        };
+        let format = Format::new(codec.layout.0, codec.layout.1, frames)?;
+        Ok((codec, format))
+    }
+
+    /// Moves to the next block and returns its frames; 0 at the end.
+    pub(crate) fn advance(&mut self) -> Result<usize, Problem> {
+        let layout = self.layout;
+        let frames = self.first_frames.take().map_or_else(|| self.decode(), Ok)?;
+        if self.layout != layout {
+            return Err(Problem::Unsupported("the sample rate or the channels change".into()));
+        }
+        Ok(frames)
+    }
+
+    /// Appends one channel of the current block to `output`.
+    pub(crate) fn append(&self, channel: usize, output: &mut Vec<f32>) {
+        output.extend_from_slice(&self.block[channel]);
+    }
+
+    fn decode(&mut self) -> Result<usize, Problem> {
+        while let Some(packet) = self.container.next_packet().map_err(problem)? {
+            if packet.track_id != self.track {
+                continue;
+            }
+            let audio = self.decoder.decode(&packet).map_err(problem)?;
+            if !audio.is_empty() {
+                self.layout = (audio.spec().rate(), audio.num_planes());
+                audio.copy_to_vecs_planar(&mut self.block);
+                return Ok(audio.frames());
+            }
+        }
+        Ok(0)
+    }
+}
+
+/// An MP3 file without an encoder's tag has only an estimate of its length.
+fn promised_frames(track: &Track, is_mp3: bool) -> Option<u64> {
+    track.num_frames.filter(|&frames| frames > 0 && (!is_mp3 || track.delay.is_some()))
+}
+
+fn problem(error: Error) -> Problem {
+    match error {
+        Error::IoError(cause) => cause.into(),
+        Error::Unsupported(what) => Problem::Unsupported(what.into()),
+        Error::ResetRequired => Problem::Unsupported("several streams in a chain".into()),
+        Error::DecodeError(what) => Problem::Malformed(what.into()),
+        error => Problem::Malformed(error.to_string()),
+    }
+}
