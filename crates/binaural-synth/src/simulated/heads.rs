@@ -70,7 +70,7 @@ impl Listener {
     fn draw(rng: &mut Rng) -> Self {
         let head_radius = vary(rng, 0.0875, 0.006) as f32;
         let neck = vary(rng, 0.15, 0.02) as f32;
-        let (azimuth, elevation) = (vary(rng, 97.0, 4.0), vary(rng, -8.0, 4.0));
+        let (azimuth, elevation) = (vary(rng, 95.0, 3.5), vary(rng, -8.0, 4.0));
         let (flare, tilt) = (vary(rng, -25.0, 7.0), vary(rng, 0.0, 7.0));
         let scale = vary(rng, 1.0, 0.08);
         let ears = [(); 2].map(|()| Ear {
@@ -130,7 +130,7 @@ impl Ear {
             shadows: [
                 Shelf { corner: C / (PI * self.head_radius), treble },
                 // The pinna gathers sound from ahead and shades it from behind.
-                Shelf { corner: 3000.0 / self.scale, treble: (0.8 * ahead).exp2() },
+                Shelf { corner: 3000.0 / self.scale, treble: (1.1 * ahead - 0.3).exp2() },
                 // The torso shades sound from well below.
                 Shelf { corner: 1200.0, treble: 1.0 - 0.6 * up.min(0.0).powi(4) },
             ],
