@@ -2,7 +2,7 @@
 
 use super::load;
 use crate::matrix::{LANES, Lanes, View};
-use fearless_simd::{Level, dispatch, f32x4, prelude::*};
+use fearless_simd::{Level, dispatch, f32x4, f32x8, prelude::*};
 use fearless_simd_macros::simd;
 use std::ops::Range;
 
@@ -26,7 +26,7 @@ impl Factor<'_> {
     /// of [`LANES`], and `vectors` counts along a row.
     pub(crate) fn copy(self, rows: Range<usize>, vectors: Range<usize>, to: Target<'_>) {
         match self {
-            Self::Plain(from) => dispatch!(Level::new(), s => copy(s, from, rows, vectors, to)),
+            Self::Plain(from) => copy(from, rows, vectors, to),
             Self::Transposed(from) => {
                 dispatch!(Level::new(), s => transpose(s, from, rows, vectors, to));
             }
@@ -41,11 +41,10 @@ pub(crate) struct Target<'a> {
     pub(crate) stride: usize,
 }
 
-#[simd]
-fn copy<S: Simd>(_: S, from: View<'_>, rows: Range<usize>, vectors: Range<usize>, to: Target<'_>) {
+fn copy(from: View<'_>, rows: Range<usize>, vectors: Range<usize>, to: Target<'_>) {
     for (row, to) in rows.zip(to.vectors.chunks_exact_mut(to.stride)) {
         let from = &from.vectors[row * from.width()..][vectors.clone()];
-        to[..from.len()].copy_from_slice(from);
+        to.copy_from_slice(from);
     }
 }
 
@@ -57,52 +56,63 @@ fn transpose<S: Simd>(
     vectors: Range<usize>,
     to: Target<'_>,
 ) {
-    const ZEROS: &Lanes = &[0.0; LANES];
-    let width = from.width();
-    let bands = to.vectors[..rows.len() * to.stride].chunks_mut(LANES * to.stride);
-    for (column, band) in (rows.start / LANES..).zip(bands) {
-        for (position, vector) in vectors.clone().enumerate() {
-            let mut square = [ZEROS; LANES];
-            for (row, lanes) in (vector * LANES..).zip(&mut square) {
-                *lanes = from.vectors.get(row * width + column).unwrap_or(ZEROS);
+    let (width, stride) = (from.width(), to.stride);
+    let to = &mut to.vectors[..rows.len() * stride];
+    let columns = rows.start / LANES..rows.end.div_ceil(LANES);
+    let bands = from.vectors.chunks(LANES * width).skip(vectors.start).take(vectors.len());
+    for (position, band) in bands.enumerate() {
+        for (column, to) in columns.clone().zip(to.chunks_mut(LANES * stride)) {
+            let mut square = [f32x8::splat(simd, 0.0); LANES];
+            for (row, values) in square.iter_mut().enumerate() {
+                if let Some(lanes) = band.get(row * width + column) {
+                    *values = load(simd, lanes);
+                }
             }
-            for (row, lanes) in transpose_square(simd, square).into_iter().enumerate() {
-                if let Some(to) = band.get_mut(row * to.stride + position) {
-                    *to = lanes;
+            for (row, values) in transpose_square(square).into_iter().enumerate() {
+                if let Some(lanes) = to.get_mut(row * stride + position) {
+                    values.store_array(lanes);
                 }
             }
         }
     }
 }
 
-/// Transposes the four quarters, since shuffles within 128 bits are the cheap ones everywhere.
+/// Works on quarters, since shuffles within 128 bits are the cheap ones everywhere.
 #[inline(always)]
-fn transpose_square<S: Simd>(simd: S, rows: [&Lanes; LANES]) -> [Lanes; LANES] {
-    let mut columns = [[0.0; LANES]; LANES];
-    for (top, left) in [(0, 0), (4, 0), (0, 4), (4, 4)] {
-        let (even_low, even_high) =
-            quarter(simd, rows[top], left).interleave(quarter(simd, rows[top + 2], left));
-        let (odd_low, odd_high) =
-            quarter(simd, rows[top + 1], left).interleave(quarter(simd, rows[top + 3], left));
-        let ((a, b), (c, d)) = (even_low.interleave(odd_low), even_high.interleave(odd_high));
-        for (column, values) in [a, b, c, d].into_iter().enumerate() {
-            values.store_slice(&mut columns[left + column][top..top + 4]);
-        }
+fn transpose_square<S: Simd>(rows: [f32x8<S>; LANES]) -> [f32x8<S>; LANES] {
+    let [a, b, c, d, e, f, g, h] = rows;
+    let (top_left, top_right) = transpose_quarters([a.split(), b.split(), c.split(), d.split()]);
+    let (low_left, low_right) = transpose_quarters([e.split(), f.split(), g.split(), h.split()]);
+    let mut columns = rows;
+    for column in 0..LANES / 2 {
+        columns[column] = top_left[column].combine(low_left[column]);
+        columns[column + LANES / 2] = top_right[column].combine(low_right[column]);
     }
     columns
 }
 
+type Quarter<S> = [f32x4<S>; 4];
+
 #[inline(always)]
-fn quarter<S: Simd>(simd: S, row: &Lanes, left: usize) -> f32x4<S> {
-    f32x4::from_slice(simd, &row[left..left + 4])
+fn transpose_quarters<S: Simd>(
+    [a, b, c, d]: [(f32x4<S>, f32x4<S>); 4],
+) -> (Quarter<S>, Quarter<S>) {
+    (transpose_quarter([a.0, b.0, c.0, d.0]), transpose_quarter([a.1, b.1, c.1, d.1]))
+}
+
+#[inline(always)]
+fn transpose_quarter<S: Simd>([a, b, c, d]: Quarter<S>) -> Quarter<S> {
+    let ((even_low, even_high), (odd_low, odd_high)) = (a.interleave(c), b.interleave(d));
+    let ((a, b), (c, d)) = (even_low.interleave(odd_low), even_high.interleave(odd_high));
+    [a, b, c, d]
 }
 
 /// Sets bit `i` where value `i` of at most 64 is not zero.
 #[inline(always)]
 pub(super) fn nonzero_bits<S: Simd>(simd: S, values: &[Lanes]) -> u64 {
     let mut bits = 0;
-    for (position, lanes) in values.iter().enumerate() {
-        bits |= load(simd, lanes).simd_ne(0.0).to_bitmask() << (position * LANES);
+    for lanes in values.iter().rev() {
+        bits = bits << LANES | load(simd, lanes).simd_ne(0.0).to_bitmask();
     }
     bits
 }

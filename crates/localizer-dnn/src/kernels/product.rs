@@ -14,24 +14,28 @@ use super::{
 use crate::matrix::{Aligned, LANES, Lanes, View};
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use fearless_simd_macros::simd;
-use std::ops::Range;
+use std::{array, ops::Range};
 
 /// The rows of a panel: one bit each in a `u64`.
 const DEPTH: usize = 64;
 /// The vectors that hold [`DEPTH`] values of a row of the left factor.
 const SEGMENT: usize = DEPTH / LANES;
 /// The most vectors in a row of a panel. Their sums stay in AVX2's 16 registers, and the panel
-/// takes 20 of the cache's 32 KiB.
-const MAX_TILE: usize = 10;
+/// takes 26 of the cache's 32 KiB.
+const MAX_TILE: usize = 13;
+/// The same for two rows at once, which share each load. That wins where there is little to skip.
+const MAX_PAIRED_TILE: usize = 6;
+/// The share of values that are not zero from which rows are taken in pairs.
+const DENSE: f64 = 0.85;
 /// Below this many rows, copying panels costs more than it saves.
 const FEW_ROWS: usize = 4;
 
 /// Memory for the rearranged factors.
 #[derive(Default)]
 pub(crate) struct Multiplier {
-    /// The left factor, as one segment of every row, then the next segment of every row.
-    segments: Aligned,
-    /// Which values of each segment are not zero.
+    /// A transposed left factor: one block of every row, then the next block of every row.
+    transposed: Aligned,
+    /// For each block and row of the left factor, which values are not zero.
     nonzero: Vec<u64>,
     panel: Aligned,
 }
@@ -44,59 +48,103 @@ impl Multiplier {
         if let (Factor::Plain(left), Factor::Plain(right), true) = (left, right, rows < FEW_ROWS) {
             return dispatch!(Level::new(), simd => stream_rows(simd, left, right, sum));
         }
-        self.pack_left(left);
+        let dense = self.prepare(left) > DENSE;
         self.panel.reserve(DEPTH * MAX_TILE);
-        for tile in tiles(width) {
+        for tile in tiles(width, if dense { MAX_PAIRED_TILE } else { MAX_TILE }) {
             for (block, terms) in blocks(depth).enumerate() {
                 let panel = Target { vectors: self.panel.vectors_mut(), stride: tile.len() };
-                right.copy(terms, tile.clone(), panel);
+                right.copy(terms.clone(), tile.clone(), panel);
                 let work = Work {
-                    segments: &self.segments.vectors().as_chunks().0[block * rows..][..rows],
+                    segments: Segments::new(left, &self.transposed, block, &terms),
                     nonzero: &self.nonzero[block * rows..][..rows],
                     panel: self.panel.vectors(),
                     first: tile.start,
                     width,
                 };
-                dispatch!(Level::new(), simd => add_panel(simd, tile.len(), &work, sum));
+                dispatch!(Level::new(), simd => add_panel(simd, tile.len(), work, sum));
             }
         }
     }
 
-    fn pack_left(&mut self, left: Factor<'_>) {
+    /// Transposes `left` if need be, and marks its values that are not zero. Returns their share.
+    fn prepare(&mut self, left: Factor<'_>) -> f64 {
         let (rows, depth) = left.shape();
-        self.segments.reserve(depth.div_ceil(DEPTH) * rows * SEGMENT);
         self.nonzero.resize(depth.div_ceil(DEPTH) * rows, 0);
+        let mut count = 0;
         for (block, terms) in blocks(depth).enumerate() {
-            let segments = &mut self.segments.vectors_mut()[block * rows * SEGMENT..];
-            let vectors = terms.start / LANES..terms.end.div_ceil(LANES);
-            left.copy(0..rows, vectors, Target { vectors: segments, stride: SEGMENT });
+            if let Factor::Transposed(_) = left {
+                self.transposed.reserve(self.nonzero.len() * SEGMENT);
+                let vectors = &mut self.transposed.vectors_mut()[block * rows * SEGMENT..];
+                left.copy(0..rows, vectors_of(&terms), Target { vectors, stride: SEGMENT });
+            }
+            let segments = Segments::new(left, &self.transposed, block, &terms);
             let nonzero = &mut self.nonzero[block * rows..][..rows];
-            dispatch!(Level::new(), simd => mark_nonzero(simd, segments, terms.len(), nonzero));
+            count += dispatch!(Level::new(), simd => mark_nonzero(simd, segments, nonzero));
         }
+        count as f64 / (rows * depth) as f64
     }
+}
+
+/// One block of every row of the left factor.
+#[derive(Clone, Copy)]
+struct Segments<'a> {
+    vectors: &'a [Lanes],
+    /// The vectors from one row to the next.
+    stride: usize,
+    /// The vectors in a segment.
+    length: usize,
+}
+
+impl<'a> Segments<'a> {
+    fn new(left: Factor<'a>, transposed: &'a Aligned, block: usize, terms: &Range<usize>) -> Self {
+        let (vectors, stride) = match left {
+            Factor::Plain(view) => (&view.vectors[terms.start / LANES..], view.width()),
+            Factor::Transposed(view) => {
+                (&transposed.vectors()[block * view.columns * SEGMENT..], SEGMENT)
+            }
+        };
+        Self { vectors, stride, length: vectors_of(terms).len() }
+    }
+
+    #[inline(always)]
+    fn row(self, row: usize) -> &'a [Lanes] {
+        &self.vectors[row * self.stride..][..self.length]
+    }
+}
+
+fn vectors_of(terms: &Range<usize>) -> Range<usize> {
+    terms.start / LANES..terms.end.div_ceil(LANES)
 }
 
 /// Cuts `width` vectors into tiles of nearly equal size, as a narrow one would leave the
 /// multipliers waiting for their own results.
-fn tiles(width: usize) -> impl Iterator<Item = Range<usize>> {
-    let count = (width / SEGMENT).max(width.div_ceil(MAX_TILE));
+fn tiles(width: usize, widest: usize) -> impl Iterator<Item = Range<usize>> {
+    let count = width.div_ceil(widest);
     (0..count).map(move |tile| tile * width / count..(tile + 1) * width / count)
 }
 
+/// Cuts the terms of a sum, between vectors, into nearly equal blocks of at most [`DEPTH`].
 fn blocks(depth: usize) -> impl Iterator<Item = Range<usize>> {
-    (0..depth).step_by(DEPTH).map(move |start| start..depth.min(start + DEPTH))
+    let (count, vectors) = (depth.div_ceil(DEPTH), depth.div_ceil(LANES));
+    let edge = move |block| depth.min(block * vectors / count * LANES);
+    (0..count).map(move |block| edge(block)..edge(block + 1))
 }
 
+/// Returns the number of values that are not zero.
 #[simd]
-fn mark_nonzero<S: Simd>(simd: S, segments: &[Lanes], terms: usize, nonzero: &mut [u64]) {
-    for (bits, segment) in nonzero.iter_mut().zip(segments.as_chunks::<SEGMENT>().0) {
-        *bits = nonzero_bits(simd, segment) & (u64::MAX >> (DEPTH - terms));
+fn mark_nonzero<S: Simd>(simd: S, segments: Segments<'_>, nonzero: &mut [u64]) -> usize {
+    let mut count = 0;
+    for (row, bits) in nonzero.iter_mut().enumerate() {
+        *bits = nonzero_bits(simd, segments.row(row));
+        count += bits.count_ones() as usize;
     }
+    count
 }
 
-/// One segment of every row of the left factor, and the panel that they multiply.
+/// One block of the left factor, and the panel that it multiplies.
+#[derive(Clone, Copy)]
 struct Work<'a> {
-    segments: &'a [[Lanes; SEGMENT]],
+    segments: Segments<'a>,
     nonzero: &'a [u64],
     panel: &'a [Lanes],
     /// The panel's first vector within a row of the sum.
@@ -105,40 +153,71 @@ struct Work<'a> {
     width: usize,
 }
 
+impl Work<'_> {
+    /// Where the panel's part of a row of the sum starts.
+    #[inline(always)]
+    fn start(&self, row: usize) -> usize {
+        row * self.width + self.first
+    }
+}
+
 #[simd]
-fn add_panel<S: Simd>(simd: S, tile: usize, work: &Work<'_>, sum: &mut [Lanes]) {
+fn add_panel<S: Simd>(simd: S, tile: usize, work: Work<'_>, sum: &mut [Lanes]) {
     match tile {
-        1 => add_tile::<S, 1>(simd, work, sum),
-        2 => add_tile::<S, 2>(simd, work, sum),
-        3 => add_tile::<S, 3>(simd, work, sum),
-        4 => add_tile::<S, 4>(simd, work, sum),
-        5 => add_tile::<S, 5>(simd, work, sum),
-        6 => add_tile::<S, 6>(simd, work, sum),
-        7 => add_tile::<S, 7>(simd, work, sum),
-        8 => add_tile::<S, 8>(simd, work, sum),
-        9 => add_tile::<S, 9>(simd, work, sum),
-        _ => add_tile::<S, MAX_TILE>(simd, work, sum),
+        1 => add_pairs::<S, 1>(simd, work, sum),
+        2 => add_pairs::<S, 2>(simd, work, sum),
+        3 => add_pairs::<S, 3>(simd, work, sum),
+        4 => add_pairs::<S, 4>(simd, work, sum),
+        5 => add_pairs::<S, 5>(simd, work, sum),
+        6 => add_pairs::<S, 6>(simd, work, sum),
+        7 => add_tile::<S, 7, 1>(simd, work, 0, sum),
+        8 => add_tile::<S, 8, 1>(simd, work, 0, sum),
+        9 => add_tile::<S, 9, 1>(simd, work, 0, sum),
+        10 => add_tile::<S, 10, 1>(simd, work, 0, sum),
+        11 => add_tile::<S, 11, 1>(simd, work, 0, sum),
+        12 => add_tile::<S, 12, 1>(simd, work, 0, sum),
+        _ => add_tile::<S, MAX_TILE, 1>(simd, work, 0, sum),
     }
 }
 
 #[inline(always)]
-fn add_tile<S: Simd, const TILE: usize>(simd: S, work: &Work<'_>, sum: &mut [Lanes]) {
+fn add_pairs<S: Simd, const TILE: usize>(simd: S, work: Work<'_>, sum: &mut [Lanes]) {
+    add_tile::<S, TILE, 2>(simd, work, 0, sum);
+    add_tile::<S, TILE, 1>(simd, work, work.nonzero.len() / 2 * 2, sum);
+}
+
+/// Works on all whole groups of `ROWS` rows from `first_row` on.
+#[inline(always)]
+fn add_tile<S: Simd, const TILE: usize, const ROWS: usize>(
+    simd: S,
+    work: Work<'_>,
+    first_row: usize,
+    sum: &mut [Lanes],
+) {
     let panel = &work.panel.as_chunks::<TILE>().0[..DEPTH];
-    let rows = work.segments.iter().zip(work.nonzero).zip(sum.chunks_exact_mut(work.width));
-    for ((segment, &nonzero), sum) in rows {
-        let sum = &mut sum[work.first..][..TILE];
-        let mut totals = [f32x8::splat(simd, 0.0); TILE];
-        for (total, lanes) in totals.iter_mut().zip(&*sum) {
-            *total = load(simd, lanes);
-        }
-        for term in SetBits(nonzero) {
-            let value = f32x8::splat(simd, segment.as_flattened()[term]);
-            for (total, lanes) in totals.iter_mut().zip(&panel[term]) {
-                *total = value.mul_add(load(simd, lanes), *total);
+    let nonzero = work.nonzero[first_row..].as_chunks::<ROWS>().0;
+    let sums = sum[first_row * work.width..].chunks_exact_mut(ROWS * work.width);
+    for (group, (nonzero, sum)) in nonzero.iter().zip(sums).enumerate() {
+        let segments: [_; ROWS] =
+            array::from_fn(|row| work.segments.row(first_row + group * ROWS + row));
+        let mut totals = [[f32x8::splat(simd, 0.0); TILE]; ROWS];
+        for (row, totals) in totals.iter_mut().enumerate() {
+            for (total, lanes) in totals.iter_mut().zip(&sum[work.start(row)..][..TILE]) {
+                *total = load(simd, lanes);
             }
         }
-        for (total, lanes) in totals.iter().zip(sum) {
-            total.store_array(lanes);
+        for term in SetBits(nonzero.iter().fold(0, |any, bits| any | bits)) {
+            for (position, lanes) in panel[term].iter().enumerate() {
+                for (totals, segment) in totals.iter_mut().zip(segments) {
+                    let value = f32x8::splat(simd, segment.as_flattened()[term]);
+                    totals[position] = value.mul_add(load(simd, lanes), totals[position]);
+                }
+            }
+        }
+        for (row, totals) in totals.iter().enumerate() {
+            for (total, lanes) in totals.iter().zip(&mut sum[work.start(row)..][..TILE]) {
+                total.store_array(lanes);
+            }
         }
     }
 }
