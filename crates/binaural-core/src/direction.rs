@@ -70,9 +70,8 @@ impl Direction {
 
     /// The great-circle angle to `other`, in degrees.
     pub fn angle_to(self, other: Self) -> f64 {
-        let ([a, b, c], [x, y, z]) = (self.0, other.0);
-        let cross = [b * z - c * y, c * x - a * z, a * y - b * x];
-        degrees(dot(cross, cross).sqrt(), self.cosine_to(other))
+        let normal = cross(self.0, other.0);
+        degrees(dot(normal, normal).sqrt(), self.cosine_to(other))
     }
 
     /// The cosine of [`angle_to`](Self::angle_to), which ranks directions far more cheaply.
@@ -102,7 +101,11 @@ impl fmt::Display for Direction {
     }
 }
 
-fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
+pub(crate) fn cross([a, b, c]: [f64; 3], [x, y, z]: [f64; 3]) -> [f64; 3] {
+    [b * z - c * y, c * x - a * z, a * y - b * x]
+}
+
+pub(crate) fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 

@@ -1,5 +1,6 @@
 //! What the shared types and traits can fail with.
 
+use crate::Direction;
 use std::{io, path::PathBuf};
 
 /// An error from a shared type, or from an implementation of a shared trait.
@@ -15,6 +16,19 @@ pub enum Error {
         expected: String,
         /// What it is.
         found: String,
+    },
+    /// A head has no measurement at a direction, and none close around it.
+    #[error(
+        "{head}: no measurement at or closely around {wanted}; the nearest is at {nearest}, {:.1}° away",
+        wanted.angle_to(*nearest)
+    )]
+    Unmeasured {
+        /// The head's file, or else its name.
+        head: String,
+        /// The direction that was asked for.
+        wanted: Direction,
+        /// The nearest that was measured.
+        nearest: Direction,
     },
     /// A file could not be written. Whatever was at `path` is untouched.
     #[error("cannot write {}: {cause}", path.display())]

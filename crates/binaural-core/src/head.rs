@@ -1,6 +1,14 @@
 //! A head: the impulse responses of two ears, from many directions.
 
-use crate::{Direction, Error, Grid, Stereo};
+mod delay;
+mod lookup;
+mod neighbours;
+#[cfg(test)]
+mod tests;
+
+pub use delay::{DELAY_RINGING, add_delayed};
+
+use crate::{Error, Grid};
 use ndarray::{Array3, ArrayView3, s};
 use std::path::{Path, PathBuf};
 
@@ -11,6 +19,7 @@ pub struct Head {
     path: Option<PathBuf>,
     sample_rate: u32,
     directions: Grid,
+    distances: Option<Vec<f64>>,
     responses: Array3<f32>,
 }
 
@@ -35,8 +44,11 @@ impl Head {
         if sample_rate == 0 {
             return Err(Error::invalid(format!("sample rate of {name}"), "a positive number", 0));
         }
-        let responses = responses.as_standard_layout().into_owned();
-        Ok(Self { name, path: None, sample_rate, directions, responses })
+        let responses = match responses.is_standard_layout() {
+            true => responses,
+            false => responses.as_standard_layout().into_owned(),
+        };
+        Ok(Self { name, path: None, sample_rate, directions, distances: None, responses })
     }
 
     /// Records the file or folder that the head came from, which errors then name.
@@ -45,19 +57,33 @@ impl Head {
         Self { path: Some(path.into()), ..self }
     }
 
+    /// Records each measurement's distance from the source, in metres.
+    ///
+    /// # Errors
+    /// If there is not one positive distance for each.
+    pub fn with_distances(self, distances: Vec<f64>) -> Result<Self, Error> {
+        let valid = distances.iter().filter(|metres| metres.is_finite() && **metres > 0.0).count();
+        if valid != distances.len() || valid != self.directions.len() {
+            let expected = format!("{} positive numbers", self.directions.len());
+            let found = format!("{valid} among {}", distances.len());
+            return Err(Error::invalid(format!("distances of {}", self.name), expected, found));
+        }
+        Ok(Self { distances: Some(distances), ..self })
+    }
+
     /// The same head under another name.
     #[must_use]
     pub fn with_name(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }
     }
 
-    /// A head with this one's name, path and directions, and other responses.
+    /// A head with this one's name, path and source positions, and other responses.
     ///
     /// # Errors
     /// As [`new`](Self::new).
     pub fn with_responses(&self, sample_rate: u32, responses: Array3<f32>) -> Result<Self, Error> {
         let head = Self::new(&self.name, sample_rate, self.directions.clone(), responses)?;
-        Ok(Self { path: self.path.clone(), ..head })
+        Ok(Self { path: self.path.clone(), distances: self.distances.clone(), ..head })
     }
 
     /// The name, such as `subject_003`.
@@ -80,6 +106,11 @@ impl Head {
         &self.directions
     }
 
+    /// The distance of each measurement, in metres, where it is known.
+    pub fn distances(&self) -> Option<&[f64]> {
+        self.distances.as_deref()
+    }
+
     /// The length of each response, in samples.
     pub fn taps(&self) -> usize {
         self.responses.dim().2
@@ -99,33 +130,5 @@ impl Head {
             let taps = self.responses.slice(s![measurement, ear, ..]);
             taps.to_slice().expect("responses are kept in standard layout")
         })
-    }
-
-    /// The responses from `direction`.
-    ///
-    /// # Errors
-    /// If the head has no measurement there.
-    pub fn response_at(&self, direction: Direction) -> Result<Stereo, Error> {
-        let nearest = self.directions.nearest(direction);
-        if self.directions[nearest].angle_to(direction) > 0.1 {
-            return Err(Error::invalid(&self.name, direction, self.directions[nearest]));
-        }
-        let [left, right] = self.response(nearest).map(<[f32]>::to_vec);
-        Stereo::new(left, right, self.sample_rate)
-    }
-
-    /// The same head with exactly the directions of `grid`, each from
-    /// [`response_at`](Self::response_at).
-    ///
-    /// # Errors
-    /// If the head lacks one of them.
-    pub fn on_grid(&self, grid: &Grid) -> Result<Self, Error> {
-        let mut responses = Array3::zeros((grid.len(), 2, self.taps()));
-        for (mut pair, &direction) in responses.outer_iter_mut().zip(grid.iter()) {
-            let ears = self.response_at(direction)?.into_ears();
-            pair.iter_mut().zip(ears.iter().flatten()).for_each(|(to, from)| *to = *from);
-        }
-        let (name, path) = (self.name.clone(), self.path.clone());
-        Ok(Self { name, path, sample_rate: self.sample_rate, directions: grid.clone(), responses })
     }
 }
