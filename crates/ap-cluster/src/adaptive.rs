@@ -4,8 +4,10 @@ use crate::{
     Clustering, Error, Real,
     clustering::{groups, refine},
     matrix::Matrix,
-    messages::{Messages, Streak},
+    median::{Diagonal, median},
+    messages::Messages,
     silhouette::mean_of_similarities,
+    streak::Streak,
 };
 use ndarray::ArrayView2;
 
@@ -163,7 +165,7 @@ struct Descent {
 
 impl Descent {
     fn new<T: Real>(similarity: &Matrix<'_, T>) -> Self {
-        let (zero, median) = (similarity.identical(), similarity.off_diagonal_median());
+        let (zero, median) = (similarity.identical(), median(similarity, Diagonal::Without));
         // Where most pairs are identical, the median sets no scale.
         let median = if median < zero { median - zero } else { similarity.lowest - zero };
         Self { values: vec![zero + median / 2.0; similarity.points()], median }

@@ -5,10 +5,12 @@ mod clustering;
 mod count;
 mod error;
 mod matrix;
+mod median;
 mod messages;
 mod plain;
 mod real;
 mod silhouette;
+mod streak;
 
 pub use adaptive::{AdaptiveAffinityPropagation, AdaptiveClustering, Candidate};
 pub use clustering::Clustering;

@@ -1,8 +1,10 @@
 //! A checked square matrix, and its statistics.
 
 use crate::{Error, Real};
+use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd_macros::simd;
 use ndarray::ArrayView2;
-use std::{borrow::Cow, cmp::Ordering};
+use std::borrow::Cow;
 
 /// The largest magnitude of an entry or a preference: a sum of millions still fits in an `f32`.
 pub(crate) const LARGEST: f64 = 1e30;
@@ -26,20 +28,16 @@ impl<'a, T: Real> Matrix<'a, T> {
         let entries = view.to_slice().map_or_else(|| view.iter().copied().collect(), Cow::Borrowed);
         let (mut nearest, mut lowest) = (Vec::with_capacity(rows), f64::INFINITY);
         for (row, entries) in entries.chunks(columns).enumerate() {
-            let mut highest = f64::NEG_INFINITY;
-            for (column, &entry) in entries.iter().enumerate() {
-                let value: f64 = entry.into();
-                if !(-LARGEST..=LARGEST).contains(&value) {
-                    return Err(Error::Entry { row, column, value });
-                }
-                if column != row && value > highest {
-                    highest = value;
-                }
-                if column != row && value < lowest {
-                    lowest = value;
-                }
-            }
-            nearest.push(highest);
+            let parts = [&entries[..row], &entries[row..=row], &entries[row + 1..]];
+            let ranges = parts.map(|part| dispatch!(Level::new(), simd => extremes(simd, part)));
+            let [Some(before), Some(_), Some(after)] = ranges else {
+                let magnitudes = entries.iter().map(|&entry| entry.into().abs());
+                let column =
+                    best(magnitudes.map(|size| if size.is_nan() { f64::INFINITY } else { size }));
+                return Err(Error::Entry { row, column, value: entries[column].into() });
+            };
+            lowest = lowest.min(before.0).min(after.0);
+            nearest.push(before.1.max(after.1));
         }
         Ok(Self { entries, points: rows, nearest, lowest })
     }
@@ -65,34 +63,23 @@ impl<'a, T: Real> Matrix<'a, T> {
     pub(crate) fn identical(&self) -> f64 {
         (0..self.points).map(|i| self.get(i, i)).fold(self.highest(), f64::max)
     }
-
-    pub(crate) fn median(&self) -> f64 {
-        median(self.entries.to_vec())
-    }
-
-    /// A single point has only its diagonal.
-    pub(crate) fn off_diagonal_median(&self) -> f64 {
-        if self.points == 1 {
-            return self.median();
-        }
-        let mut values = Vec::with_capacity(self.entries.len());
-        for from_diagonal in self.entries.chunks(self.points + 1) {
-            values.extend_from_slice(&from_diagonal[1..]);
-        }
-        median(values)
-    }
 }
 
-/// Of an even number of values, the mean of the middle two.
-fn median<T: Real>(mut values: Vec<T>) -> f64 {
-    let count = values.len();
-    let order = |a: &T, b: &T| if a < b { Ordering::Less } else { (a > b).cmp(&false) };
-    let (below, &mut upper, _) = values.select_nth_unstable_by(count / 2, order);
-    let lower = match count % 2 {
-        0 => below.iter().fold(T::LOWEST, |highest, &value| value.at_least(highest)),
-        _ => upper,
-    };
-    f64::midpoint(lower.into(), upper.into())
+/// The smallest and the largest of `entries`, or `None` if one is out of range.
+#[simd]
+fn extremes<S: Simd, T: Real>(simd: S, entries: &[T]) -> Option<(f64, f64)> {
+    let mut lows = T::Native::<S>::splat(simd, -T::LOWEST);
+    let (mut highs, mut valid) = (-lows, true);
+    for chunk in entries.chunks(T::Native::<S>::LEN) {
+        let values = if chunk.len() == T::Native::<S>::LEN {
+            T::Native::<S>::from_slice(simd, chunk)
+        } else {
+            T::Native::<S>::from_fn(simd, |lane| chunk[lane % chunk.len()])
+        };
+        (lows, highs) = (lows.min(values), highs.max(values));
+        valid &= values.abs().simd_le(T::Native::<S>::splat(simd, T::from_f64(LARGEST))).all_true();
+    }
+    valid.then(|| (lows.reduce_min().into(), highs.reduce_max().into()))
 }
 
 /// The index of the last of the largest values.

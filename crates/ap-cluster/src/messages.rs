@@ -14,12 +14,10 @@
 use crate::{Real, matrix::Matrix};
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
-use std::mem;
+use std::{f64::consts::GOLDEN_RATIO, mem};
 
 /// By how many rounding steps, at most, a preference is lowered to break ties.
 const TIE_BREAK: f64 = 64.0;
-/// The golden ratio's multiples, less their whole parts, keep well apart.
-const GOLDEN_RATIO: f64 = std::f64::consts::GOLDEN_RATIO;
 
 pub(crate) struct Messages<'a, T: Real> {
     similarity: &'a Matrix<'a, T>,
@@ -30,7 +28,7 @@ pub(crate) struct Messages<'a, T: Real> {
     /// For each k, r(k, k) + Σ over i ≠ k of max(0, r(i, k)).
     totals: Vec<T>,
     next_totals: Vec<T>,
-    scratch: Vec<T>,
+    offers: Vec<T>,
 }
 
 /// What is kept of row i beside its availabilities.
@@ -41,8 +39,16 @@ struct Point<T> {
     responsibility: T,
     availability: T,
     offset: T,
-    /// Each k ≠ i that has won this row's maximum, with r(i, k).
-    winners: Vec<(usize, T)>,
+    winners: Vec<Winner<T>>,
+}
+
+/// A column k ≠ i that has won row i's maximum, and so needs r(i, k) stored.
+#[derive(Clone)]
+struct Winner<T> {
+    k: usize,
+    responsibility: T,
+    /// What a loop over all columns is about to overwrite in this one.
+    saved: T,
 }
 
 /// Moves a message part of the way to its new value.
@@ -65,12 +71,13 @@ impl<'a, T: Real> Messages<'a, T> {
         let n = similarity.points();
         let mut messages = Self {
             similarity,
-            availabilities: vec![T::ZERO; n * n],
+            // Pages of true zeros would each fault twice: when read, and when written.
+            availabilities: vec![-T::TINY; n * n],
             points: vec![Point::default(); n],
             weight: T::ZERO,
             totals: vec![T::ZERO; n],
             next_totals: vec![T::ZERO; n],
-            scratch: vec![T::ZERO; n],
+            offers: vec![T::ZERO; n],
         };
         messages.set_preferences(preferences);
         messages
@@ -81,6 +88,7 @@ impl<'a, T: Real> Messages<'a, T> {
     pub(crate) fn set_preferences(&mut self, preferences: &[f64]) {
         for (i, (point, preference)) in self.points.iter_mut().zip(preferences).enumerate() {
             let rounding = T::EPSILON * preference.abs().max(self.similarity.nearest[i].abs());
+            // The golden ratio's multiples, less their whole parts, keep well apart.
             let share = (i as f64 * GOLDEN_RATIO).fract();
             point.preference = T::from_f64(preference - share * TIE_BREAK * rounding);
         }
@@ -106,74 +114,102 @@ impl<'a, T: Real> Messages<'a, T> {
 /// Leaves Σ over i ≠ k of max(0, r(i, k)) in `next_totals`.
 #[simd]
 fn sweep<S: Simd, T: Real>(simd: S, messages: &mut Messages<'_, T>, damping: Damping<T>) {
-    let Messages { similarity, availabilities, points, weight, totals, next_totals, scratch } =
+    let Messages { similarity, availabilities, points, weight, totals, next_totals, offers } =
         messages;
-    let (totals, next_totals, row) = (&totals[..], &mut next_totals[..], &mut scratch[..]);
     let old_weight = *weight;
     damping.apply(weight, T::from(true));
     next_totals.fill(T::ZERO);
-    let rows = points.iter_mut().zip(availabilities.chunks_mut(row.len()));
+    let rows = points.iter_mut().zip(availabilities.chunks_mut(offers.len()));
     for (i, (point, availabilities)) in rows.enumerate() {
-        let similarities = similarity.row(i);
-        point.support(similarities, old_weight, row);
-        update_availabilities(availabilities, row, similarities, totals, damping);
-        row[i] = point.availability + point.preference;
-
-        let (first, second) = two_largest(simd, row);
-        point.note_winner(i, row, first, similarities, old_weight);
-        let rival = |k: usize| if row[k] == first { second } else { first };
-        damping.apply(&mut point.offset, first);
-        damping.apply(&mut point.responsibility, point.preference - rival(i));
-        for (k, responsibility) in &mut point.winners {
-            damping.apply(responsibility, similarities[*k] - rival(*k));
-        }
-
-        point.support(similarities, *weight, row);
-        row[i] = T::ZERO;
-        next_totals.iter_mut().zip(&*row).for_each(|(total, support)| *total += support);
+        let mut row = Row { i, point, similarities: similarity.row(i), weight: old_weight };
+        row.update_availabilities(availabilities, totals, damping, offers);
+        row.update_responsibilities(offers, two_largest(simd, offers), damping);
+        row.weight = *weight;
+        row.add_support(next_totals);
     }
 }
 
-/// Takes max(0, r(i, k)) in `row`, and leaves a(i, k) + s(i, k) there.
-#[inline(always)]
-fn update_availabilities<T: Real>(
-    availabilities: &mut [T],
-    row: &mut [T],
-    similarities: &[T],
-    totals: &[T],
-    damping: Damping<T>,
-) {
-    let inputs = similarities.iter().zip(totals);
-    for ((availability, value), (&similarity, &total)) in
-        availabilities.iter_mut().zip(row).zip(inputs)
-    {
-        // A message that decayed towards exactly 0 would end among the slow denormals.
-        damping.apply(availability, (total - *value).at_most(-T::TINY));
-        *value = *availability + similarity;
-    }
+/// One row's turn. Each step treats all columns alike, in a loop that vectorises, and then puts the
+/// winners and the diagonal right.
+struct Row<'a, T> {
+    i: usize,
+    point: &'a mut Point<T>,
+    similarities: &'a [T],
+    weight: T,
 }
 
-impl<T: Real> Point<T> {
-    /// Fills `row` with max(0, r(i, k)), which is only right for k ≠ i.
+impl<T: Real> Row<'_, T> {
+    /// Also leaves a(i, k) + s(i, k) in `offers`.
     #[inline(always)]
-    fn support(&self, similarities: &[T], weight: T, row: &mut [T]) {
-        for (support, &similarity) in row.iter_mut().zip(similarities) {
-            *support = (weight * similarity - self.offset).at_least(T::ZERO);
+    fn update_availabilities(
+        &mut self,
+        availabilities: &mut [T],
+        totals: &[T],
+        damping: Damping<T>,
+        offers: &mut [T],
+    ) {
+        let update = |availability: &mut T, total: T, responsibility: T| {
+            // A message that decayed towards exactly 0 would end among the slow denormals.
+            let value = (total - responsibility.at_least(T::ZERO)).at_most(-T::TINY);
+            damping.apply(availability, value);
+        };
+        for winner in &mut self.point.winners {
+            winner.saved = availabilities[winner.k];
         }
-        for &(k, responsibility) in &self.winners {
-            row[k] = responsibility.at_least(T::ZERO);
-        }
-    }
-
-    /// Starts to store the responsibility for the column that holds `first`, if it is a new winner.
-    #[inline(always)]
-    fn note_winner(&mut self, i: usize, row: &[T], first: T, similarities: &[T], weight: T) {
-        if row[i] != first
-            && self.winners.iter().all(|&(k, _)| row[k] != first)
-            && let Some(k) = row.iter().position(|&value| value == first)
+        let (weight, offset) = (self.weight, self.point.offset);
+        let outputs = availabilities.iter_mut().zip(&mut *offers);
+        for ((availability, offer), (&s, &total)) in
+            outputs.zip(self.similarities.iter().zip(totals))
         {
-            self.winners.push((k, weight * similarities[k] - self.offset));
+            update(availability, total, weight * s - offset);
+            *offer = *availability + s;
         }
+        for &Winner { k, responsibility, saved } in &self.point.winners {
+            availabilities[k] = saved;
+            update(&mut availabilities[k], totals[k], responsibility);
+            offers[k] = availabilities[k] + self.similarities[k];
+        }
+        offers[self.i] = self.point.availability + self.point.preference;
+    }
+
+    #[inline(always)]
+    fn update_responsibilities(
+        &mut self,
+        offers: &[T],
+        (first, second): (T, T),
+        damping: Damping<T>,
+    ) {
+        let point = &mut *self.point;
+        if offers[self.i] != first
+            && point.winners.iter().all(|winner| offers[winner.k] != first)
+            && let Some(k) = offers.iter().position(|&offer| offer == first)
+        {
+            let responsibility = self.weight * self.similarities[k] - point.offset;
+            point.winners.push(Winner { k, responsibility, saved: T::ZERO });
+        }
+        let rival = |k: usize| if offers[k] == first { second } else { first };
+        damping.apply(&mut point.offset, first);
+        damping.apply(&mut point.responsibility, point.preference - rival(self.i));
+        for Winner { k, responsibility, .. } in &mut point.winners {
+            damping.apply(responsibility, self.similarities[*k] - rival(*k));
+        }
+    }
+
+    /// Adds max(0, r(i, k)) to the total of each k ≠ i.
+    #[inline(always)]
+    fn add_support(&mut self, totals: &mut [T]) {
+        let own = totals[self.i];
+        for winner in &mut self.point.winners {
+            winner.saved = totals[winner.k];
+        }
+        let (weight, offset) = (self.weight, self.point.offset);
+        for (total, &s) in totals.iter_mut().zip(self.similarities) {
+            *total += (weight * s - offset).at_least(T::ZERO);
+        }
+        for winner in &self.point.winners {
+            totals[winner.k] = winner.saved + winner.responsibility.at_least(T::ZERO);
+        }
+        totals[self.i] = own;
     }
 }
 
@@ -197,26 +233,6 @@ fn two_largest<S: Simd, T: Real>(simd: S, values: &[T]) -> (T, T) {
         }
     }
     (first, second)
-}
-
-/// The exemplars of the latest iteration, and for how many iterations they have been the same.
-#[derive(Default)]
-pub(crate) struct Streak {
-    pub exemplars: Vec<usize>,
-    pub length: usize,
-}
-
-impl Streak {
-    /// Having no exemplar is never a streak.
-    pub(crate) fn observe<T: Real>(&mut self, messages: &Messages<'_, T>) {
-        let current = || messages.evidence().enumerate().filter(|(_, e)| *e > 0.0).map(|(k, _)| k);
-        if self.exemplars.is_empty() || !current().eq(self.exemplars.iter().copied()) {
-            self.exemplars.clear();
-            self.exemplars.extend(current());
-            self.length = 0;
-        }
-        self.length += usize::from(!self.exemplars.is_empty());
-    }
 }
 
 #[cfg(test)]

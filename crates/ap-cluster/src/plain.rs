@@ -5,7 +5,9 @@ use crate::{
     clustering::refine,
     count,
     matrix::{LARGEST, Matrix, best},
-    messages::{Messages, Streak},
+    median::{Diagonal, median},
+    messages::Messages,
+    streak::Streak,
 };
 use ndarray::ArrayView2;
 
@@ -41,8 +43,8 @@ impl Preference {
     fn per_point<T: Real>(&self, similarity: &Matrix<'_, T>) -> Result<Vec<f64>, Error> {
         let n = similarity.points();
         let values = match self {
-            Self::Median => vec![similarity.median(); n],
-            Self::OffDiagonalMedian => vec![similarity.off_diagonal_median(); n],
+            Self::Median => vec![median(similarity, Diagonal::With); n],
+            Self::OffDiagonalMedian => vec![median(similarity, Diagonal::Without); n],
             Self::Value(value) => vec![*value; n],
             Self::PerPoint(values) => values.clone(),
         };
