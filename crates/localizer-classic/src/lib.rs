@@ -1,1 +1,7 @@
-//! Sound localizers without a network: random forests, GCC-PHAT and parametric head models.
+#![doc = include_str!("../README.md")]
+
+mod forest;
+mod parametric;
+
+pub use forest::{FlatForest, Forest, ForestLearner};
+pub use parametric::{Parametric, ParametricMethod, ParametricSettings, ParametricStream};

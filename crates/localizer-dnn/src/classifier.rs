@@ -22,14 +22,14 @@ impl Network {
         Ok(totals.iter().map(|total| (total / features.nrows() as f64) as f32).collect())
     }
 
-    /// The number of examples whose label is more probable than any other class.
-    pub(crate) fn count_correct(&self, examples: Examples<'_>) -> Result<usize, Error> {
+    /// The share of examples whose label is more probable than any other class.
+    pub(crate) fn accuracy(&self, examples: Examples<'_>) -> Result<f64, Error> {
         let mut correct = 0;
         self.classify_rows(examples.features(), &mut |row, probabilities| {
             let truth = probabilities[examples.labels()[row] as usize];
             correct += usize::from(probabilities.iter().filter(|&&p| p >= truth).count() == 1);
         })?;
-        Ok(correct)
+        Ok(correct as f64 / examples.labels().len() as f64)
     }
 
     /// Calls `visit` with the number and the probabilities of each row.

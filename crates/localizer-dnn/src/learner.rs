@@ -1,11 +1,10 @@
 //! Training a classifier on a fixed set of examples.
 
 use crate::{
-    Network, Schedule, Shard, Task, Trainer, Training, cross_entropy,
-    network::check_sizes,
-    settings::{MAX_STEPS, check_range},
+    Network, Schedule, Shard, Task, Trainer, Training, cross_entropy, network::check_sizes,
+    settings::MAX_STEPS,
 };
-use binaural_core::{Error, Examples, Learner, Progress, Seed};
+use binaural_core::{Error, Examples, Learner, Progress, Seed, check_range};
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
@@ -38,8 +37,8 @@ pub struct NetworkLearner {
     pub length: Length,
     /// AdamW's weight decay. Default 0.
     pub weight_decay: f32,
-    /// Stops after this many epochs without a better validation accuracy, and keeps the best
-    /// weights. It needs validation examples. Default none.
+    /// Stops after this many epochs without a better validation accuracy, or at a perfect one, and
+    /// keeps the best weights. It needs validation examples. Default none.
     pub patience: Option<usize>,
     /// As [`Training::shards`]. Default 1.
     pub shards: usize,
@@ -77,6 +76,41 @@ impl NetworkLearner {
         self.training(self.batch, 1).check()
     }
 
+    /// [`fit`](Learner::fit) with your own measure of validation accuracy, from 0 to 1, such as that
+    /// of whole sounds instead of frames. `judge` is called after each epoch if there is a
+    /// [`patience`](Self::patience).
+    ///
+    /// # Errors
+    /// If the examples or settings are unusable, `judge` fails, or `progress` cancels.
+    pub fn fit_judged(
+        &self,
+        training: Examples<'_>,
+        judge: &dyn Fn(&Network) -> Result<f64, Error>,
+        seed: Seed,
+        progress: &Progress,
+    ) -> Result<Network, Error> {
+        self.check()?;
+        let (count, inputs) = training.features().dim();
+        let mut network = Network::new(&self.sizes(inputs, training.classes()), seed.nth(0))?;
+        network.standardise(training.features())?;
+
+        let batch = self.batch.min(count);
+        let steps = count.div_ceil(batch);
+        let mut trainer = Trainer::new(network, self.training(batch, steps), seed.nth(1))?;
+        let mut epoch = Epoch { examples: training, order: (0..count).collect(), batch, steps };
+        let mut rng = seed.nth(2).rng();
+        let mut stopping = self.patience.map(EarlyStopping::new);
+        while !trainer.is_finished() && !stopping.as_ref().is_some_and(EarlyStopping::is_due) {
+            epoch.order.shuffle(&mut rng);
+            trainer.run(&epoch, steps, progress)?;
+            if let Some(stopping) = &mut stopping {
+                stopping.observe(trainer.network(), judge(trainer.network())?)?;
+            }
+        }
+        let best = stopping.and_then(|stopping| stopping.best);
+        Ok(best.map_or_else(|| trainer.into_network(), |(_, network)| network))
+    }
+
     fn sizes(&self, inputs: usize, classes: usize) -> Vec<usize> {
         [&[inputs], self.hidden.as_slice(), &[classes]].concat()
     }
@@ -102,27 +136,17 @@ impl Learner for NetworkLearner {
         seed: Seed,
         progress: &Progress,
     ) -> Result<Network, Error> {
-        self.check()?;
-        let (count, inputs) = training.features().dim();
-        let mut network = Network::new(&self.sizes(inputs, training.classes()), seed.nth(0))?;
-        network.standardise(training.features())?;
-        let stopping = self.patience.map(|epochs| EarlyStopping::new(epochs, validation, &network));
-        let mut stopping = stopping.transpose()?;
-
-        let batch = self.batch.min(count);
-        let steps = count.div_ceil(batch);
-        let mut trainer = Trainer::new(network, self.training(batch, steps), seed.nth(1))?;
-        let mut epoch = Epoch { examples: training, order: (0..count).collect(), batch, steps };
-        let mut rng = seed.nth(2).rng();
-        while !trainer.is_finished() && !stopping.as_ref().is_some_and(EarlyStopping::is_due) {
-            epoch.order.shuffle(&mut rng);
-            trainer.run(&epoch, steps, progress)?;
-            if let Some(stopping) = &mut stopping {
-                stopping.observe(trainer.network())?;
-            }
+        if self.patience.is_none() {
+            return self.fit_judged(training, &|_| Ok(0.0), seed, progress);
         }
-        let best = stopping.and_then(|stopping| stopping.best);
-        Ok(best.map_or_else(|| trainer.into_network(), |(_, network)| network))
+        let Some(validation) = validation.filter(|examples| !examples.labels().is_empty()) else {
+            return Err(Error::invalid("patience", "validation examples to stop by", "none"));
+        };
+        if validation.classes() != training.classes() {
+            let (expected, found) = (training.classes(), validation.classes());
+            return Err(Error::invalid("validation classes", expected, found));
+        }
+        self.fit_judged(training, &|network| network.accuracy(validation), seed, progress)
     }
 }
 
@@ -159,42 +183,30 @@ impl Task for Epoch<'_> {
     }
 }
 
-struct EarlyStopping<'a> {
-    validation: Examples<'a>,
+struct EarlyStopping {
     patience: usize,
     /// The epochs since the best.
     waited: usize,
-    /// The most validation examples that an epoch got right, and the first network that did.
-    best: Option<(usize, Network)>,
+    /// The best accuracy, and the first network that had it.
+    best: Option<(f64, Network)>,
 }
 
-impl<'a> EarlyStopping<'a> {
-    fn new(
-        patience: usize,
-        validation: Option<Examples<'a>>,
-        network: &Network,
-    ) -> Result<Self, Error> {
-        let Some(validation) = validation.filter(|examples| !examples.labels().is_empty()) else {
-            return Err(Error::invalid("patience", "validation examples to stop by", "none"));
-        };
-        network.check_columns(validation.features().ncols())?;
-        if validation.classes() != network.outputs() {
-            let (expected, found) = (network.outputs(), validation.classes());
-            return Err(Error::invalid("validation classes", expected, found));
-        }
-        Ok(Self { validation, patience, waited: 0, best: None })
+impl EarlyStopping {
+    fn new(patience: usize) -> Self {
+        Self { patience, waited: 0, best: None }
     }
 
-    fn observe(&mut self, network: &Network) -> Result<(), Error> {
-        let correct = network.count_correct(self.validation)?;
+    fn observe(&mut self, network: &Network, accuracy: f64) -> Result<(), Error> {
+        check_range("validation accuracy", accuracy, 0.0..=1.0)?;
         self.waited += 1;
-        if self.best.as_ref().is_none_or(|(best, _)| correct > *best) {
-            (self.best, self.waited) = (Some((correct, network.clone())), 0);
+        if self.best.as_ref().is_none_or(|(best, _)| accuracy > *best) {
+            (self.best, self.waited) = (Some((accuracy, network.clone())), 0);
         }
         Ok(())
     }
 
+    /// Waiting cannot improve on a perfect epoch.
     fn is_due(&self) -> bool {
-        self.waited >= self.patience
+        self.waited >= self.patience || matches!(self.best, Some((1.0, _)))
     }
 }

@@ -7,9 +7,8 @@ use crate::{
         product::Multiplier,
     },
     matrix::Matrix,
-    settings::check_range,
 };
-use binaural_core::{Error, Seed};
+use binaural_core::{Error, Seed, check_range};
 use fearless_simd::{Level, dispatch};
 use ndarray::{Array1, Array2, ArrayView2, Zip, s};
 use rand::RngExt;

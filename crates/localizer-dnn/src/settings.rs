@@ -1,8 +1,8 @@
 //! How a network is trained.
 
-use binaural_core::Error;
+use binaural_core::{Error, check_range};
 use serde::{Deserialize, Serialize};
-use std::{f64::consts::PI, fmt::Display, ops::RangeInclusive};
+use std::f64::consts::PI;
 
 /// The most steps in one training.
 pub(crate) const MAX_STEPS: usize = 1_000_000_000;
@@ -91,17 +91,6 @@ impl Training {
         };
         self.learning_rate * share as f32
     }
-}
-
-pub(crate) fn check_range<T: PartialOrd + Display>(
-    name: &str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<(), Error> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    Err(Error::invalid(name, format!("{} to {}", range.start(), range.end()), value))
 }
 
 #[cfg(test)]

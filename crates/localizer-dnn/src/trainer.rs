@@ -5,11 +5,10 @@ use crate::{
     fused::{Fused, Step},
     kernels::elementwise::{self, AdamStep, Dropout},
     matrix::Matrix,
-    settings::check_range,
     task::Batch,
     tensors::{Reader, write_layers},
 };
-use binaural_core::{Error, Progress, Seed};
+use binaural_core::{Error, Progress, Seed, check_range};
 use fearless_simd::{Level, dispatch};
 use ndarray::{Ix1, arr1};
 use rayon::prelude::*;

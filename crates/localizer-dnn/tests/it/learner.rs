@@ -63,6 +63,17 @@ fn early_stopping_keeps_the_best_epoch() {
 }
 
 #[test]
+fn a_judge_that_finds_no_fault_ends_training() {
+    let (features, labels) = quadrants(0.0);
+    let training = Examples::new(features.view(), &labels, 2).unwrap();
+    let epochs = AtomicUsize::new(0);
+    let judge = |_: &Network| Ok([0.5, 0.4, 1.0, 0.0][epochs.fetch_add(1, Relaxed)]);
+    let patient = NetworkLearner { patience: Some(10), ..learner() };
+    patient.fit_judged(training, &judge, Seed(0), &Progress::default()).unwrap();
+    assert_eq!(epochs.into_inner(), 3);
+}
+
+#[test]
 fn unusable_settings_are_named() {
     for (name, learner) in [
         ("dropout", NetworkLearner { dropout: 1.0, ..learner() }),
