@@ -1,43 +1,13 @@
-//! Convolution of many sources with many responses, by partitioned overlap-save.
+//! Convolution of many sources with many responses.
 
 use crate::{
-    fft::{RealTransform, Transform},
-    mixture::check_rate,
+    fft::Transform,
+    mixture::{check_rate, silence},
+    overlap_save::{Analysis, Layout, Synthesis},
 };
 use binaural_core::{Error, Head, Mono, Stereo};
-use fearless_simd::{Level, Simd, dispatch};
-use fearless_simd_macros::simd;
 use rustfft::num_complex::Complex32;
 use std::{fmt, mem};
-
-/// Below this size, a transform's fixed costs outweigh its speed per sample.
-const SMALLEST_TRANSFORM: usize = 1024;
-/// Above this size, a transform leaves the cache; longer responses are cut into partitions.
-const LARGEST_TRANSFORM: usize = 32_768;
-
-/// How signals are cut into blocks for responses of one length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Layout {
-    /// The samples in a transform.
-    size: usize,
-    /// The new samples in a block, and the taps in a partition of a response.
-    hop: usize,
-    partitions: usize,
-}
-
-impl Layout {
-    fn new(taps: usize) -> Self {
-        // With four times the taps, at least three quarters of each transform are output.
-        let size = (4 * taps).next_power_of_two().clamp(SMALLEST_TRANSFORM, LARGEST_TRANSFORM);
-        let hop = size - taps.min(size / 2);
-        Self { size, hop, partitions: taps.div_ceil(hop).max(1) }
-    }
-
-    /// The samples that a block repeats from the one before.
-    fn overlap(self) -> usize {
-        self.size - self.hop
-    }
-}
 
 /// The spectra of a set of two-ear responses, ready to render any number of sources.
 ///
@@ -114,16 +84,11 @@ impl Renderer {
     }
 
     pub(crate) fn transform_samples(&self, samples: &[f32]) -> TransformedSource {
-        let layout @ Layout { size, hop, .. } = self.layout;
-        let blocks = (samples.len() + layout.overlap()).div_ceil(hop);
-        let mut transform = RealTransform::new(size);
-        let mut bins = vec![Complex32::ZERO; size / 2 + 1];
-        let mut spectra = Vec::with_capacity(blocks * size);
-        for start in (0..blocks).map(|block| block * hop) {
-            let span = start.saturating_sub(layout.overlap())..samples.len().min(start + hop);
-            transform.run(&samples[span], layout.overlap().saturating_sub(start), &mut bins);
-            spectra.extend_from_slice(&bins);
-            spectra.extend(bins[1..size / 2].iter().rev().map(Complex32::conj));
+        let layout = self.layout;
+        let mut analysis = Analysis::new(layout, samples);
+        let mut spectra = vec![Complex32::ZERO; layout.blocks(samples.len()) * layout.size];
+        for (j, spectrum) in spectra.chunks_mut(layout.size).enumerate() {
+            analysis.block(j, spectrum);
         }
         TransformedSource { layout, samples: samples.len(), sample_rate: self.sample_rate, spectra }
     }
@@ -134,7 +99,7 @@ impl Renderer {
     /// # Errors
     /// If there is no such response, or `source` was transformed for another rate or length.
     pub fn render(&self, source: &TransformedSource, response: usize) -> Result<Stereo, Error> {
-        let mut output = Stereo::new(Vec::new(), Vec::new(), self.sample_rate)?;
+        let mut output = silence(0, self.sample_rate)?;
         self.render_into(source, response, &mut output)?;
         Ok(output)
     }
@@ -160,45 +125,43 @@ impl Renderer {
             Error::invalid("response", format!("an index below {count}"), response)
         })?;
 
-        let empty = Stereo::new(Vec::new(), Vec::new(), self.sample_rate)?;
-        let [mut left, mut right] = mem::replace(output, empty).into_ears();
-        let samples = if source.samples == 0 { 0 } else { source.samples + self.taps - 1 };
-        left.resize(samples, 0.0);
-        right.resize(samples, 0.0);
-        dispatch!(Level::new(), simd => overlap_save(simd, source, spectra, &mut left, &mut right));
+        let mut synthesis = Synthesis::new(self.layout, source.samples, spectra);
+        self.fill(output, source.samples, |j, ears| synthesis.block(j, &source.spectra, ears))
+    }
+
+    /// Renders `source` through the first response, keeping only the spectra that are still needed.
+    pub(crate) fn render_once(&self, source: &Mono) -> Result<Stereo, Error> {
+        check_rate("source", self.sample_rate, source.sample_rate)?;
+        let (layout @ Layout { size, partitions, .. }, samples) =
+            (self.layout, source.samples.len());
+        let mut analysis = Analysis::new(layout, &source.samples);
+        let mut synthesis = Synthesis::new(layout, samples, &self.spectra);
+        let mut ring = vec![Complex32::ZERO; partitions * size];
+        let mut output = silence(0, self.sample_rate)?;
+        self.fill(&mut output, samples, |j, ears| {
+            if j < layout.blocks(samples) {
+                analysis.block(j, &mut ring[j % partitions * size..][..size]);
+            }
+            synthesis.block(j, &ring, ears);
+        })?;
+        Ok(output)
+    }
+
+    /// Gives `output` the length for a source of `samples`, and has each of its blocks written in turn.
+    fn fill(
+        &self,
+        output: &mut Stereo,
+        samples: usize,
+        mut write: impl FnMut(usize, (&mut [f32], &mut [f32])),
+    ) -> Result<(), Error> {
+        let length = if samples == 0 { 0 } else { samples + self.taps - 1 };
+        let [mut left, mut right] = mem::replace(output, silence(0, self.sample_rate)?).into_ears();
+        left.resize(length, 0.0);
+        right.resize(length, 0.0);
+        let blocks = left.chunks_mut(self.layout.hop).zip(right.chunks_mut(self.layout.hop));
+        blocks.enumerate().for_each(|(j, ears)| write(j, ears));
         *output = Stereo::new(left, right, self.sample_rate)?;
         Ok(())
-    }
-}
-
-/// Block j of the output is the end of the inverse transform of Σₚ source[j - p] · response[p].
-#[simd]
-fn overlap_save<S: Simd>(
-    _: S,
-    source: &TransformedSource,
-    response: &[Complex32],
-    left: &mut [f32],
-    right: &mut [f32],
-) {
-    let layout @ Layout { size, hop, .. } = source.layout;
-    let blocks = source.spectra.len() / size;
-    let mut inverse = Transform::inverse(size);
-    let mut sum = vec![Complex32::ZERO; size];
-    for (j, (left, right)) in left.chunks_mut(hop).zip(right.chunks_mut(hop)).enumerate() {
-        let first = (j + 1).saturating_sub(blocks);
-        for p in first..layout.partitions.min(j + 1) {
-            let factors = source.spectra[(j - p) * size..].iter().zip(&response[p * size..]);
-            let products = sum.iter_mut().zip(factors);
-            if p == first {
-                products.for_each(|(sum, (x, h))| *sum = x * h);
-            } else {
-                products.for_each(|(sum, (x, h))| *sum += x * h);
-            }
-        }
-        inverse.run(&mut sum);
-        for ((left, right), both) in left.iter_mut().zip(right).zip(&sum[layout.overlap()..]) {
-            (*left, *right) = (both.re, both.im);
-        }
     }
 }
 

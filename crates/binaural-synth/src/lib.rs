@@ -7,6 +7,7 @@ mod gaussian;
 mod mixture;
 mod motion;
 mod noise;
+mod overlap_save;
 mod render;
 mod room;
 mod simulated;

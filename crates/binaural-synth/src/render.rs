@@ -22,6 +22,5 @@ pub fn render(source: &Mono, head: &Head, direction: Direction) -> Result<Stereo
 /// # Errors
 /// If the sample rates differ, or the response is empty.
 pub fn convolve(source: &Mono, response: &Stereo) -> Result<Stereo, Error> {
-    let renderer = Renderer::from_responses(slice::from_ref(response))?;
-    renderer.render(&renderer.transform(source)?, 0)
+    Renderer::from_responses(slice::from_ref(response))?.render_once(source)
 }
