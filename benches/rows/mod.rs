@@ -1,0 +1,18 @@
+//! The cases. Each file here has its peer under the same name in `benches/peers`.
+
+mod cluster;
+mod features;
+mod gammatone;
+mod render;
+
+use crate::harness::Case;
+
+/// In the order of the table.
+pub(crate) fn all() -> Vec<Case> {
+    let mut cases = Vec::new();
+    cases.extend(gammatone::cases());
+    cases.extend(features::cases());
+    cases.extend(render::cases());
+    cases.extend(cluster::cases());
+    cases
+}
