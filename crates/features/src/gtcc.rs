@@ -1,12 +1,7 @@
 //! The gammatone cepstral coefficients of both ears.
 
-use crate::{
-    Error,
-    analysis::Frame,
-    dc_blocker::DcBlocker,
-    limits::{Framing, check},
-    spectra::Spectra,
-};
+use crate::{Error, analysis::Frame, dc_blocker::DcBlocker, limits::Framing, spectra::Spectra};
+use binaural_core::check_range;
 use gammatone::{Cepstrum, Cochleagram, SpectralWeights};
 use serde::{Deserialize, Serialize};
 
@@ -75,7 +70,7 @@ impl Gtcc {
         fft_size: usize,
     ) -> Result<GtccAnalysis, Error> {
         let bank = framing.filterbank(self.low_hz, self.high_hz, self.bands)?;
-        let coefficients = check("coefficients", self.coefficients, 1..=self.bands)?;
+        check_range("coefficients", self.coefficients, 1..=self.bands)?;
         let rectification = match self.rectification {
             Rectification::CubeRoot => gammatone::Rectification::CubeRoot,
             Rectification::Log => gammatone::Rectification::Log,
@@ -92,7 +87,7 @@ impl Gtcc {
                 window_energy: window.iter().map(|weight| weight * weight).sum(),
             },
         };
-        let cepstrum = Cepstrum::new(self.bands, coefficients, rectification);
+        let cepstrum = Cepstrum::new(self.bands, self.coefficients, rectification);
         let levels = [(); 2].map(|()| vec![0.0; self.bands]);
         Ok(GtccAnalysis { meter, cepstrum: cepstrum.map_err(Error::other)?, levels })
     }

@@ -3,10 +3,11 @@
 use crate::{
     Error, Extractor, Window,
     analysis::{Analysis, Frame},
-    limits::{Framing, check},
+    limits::Framing,
     math::atan2,
     spectra::StereoFft,
 };
+use binaural_core::check_range;
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 use serde::{Deserialize, Serialize};
@@ -73,8 +74,9 @@ impl IldIpd {
         let framing = Framing::new(sample_rate, self.frame_ms, self.hop_ms)?;
         let fitting = framing.frame_len.next_power_of_two().max(DEFAULT_FFT_SIZE);
         let fft_size = self.fft_size.unwrap_or(fitting);
-        if check("fft_size", fft_size, framing.frame_len..=MAX_FFT_SIZE)? % 2 == 1 {
-            return Err(Error::invalid("fft_size of the features", "an even number", fft_size));
+        check_range("fft_size", fft_size, framing.frame_len..=MAX_FFT_SIZE)?;
+        if fft_size % 2 == 1 {
+            return Err(Error::invalid("fft_size", "an even number", fft_size));
         }
         let high = self.high_hz.unwrap_or(framing.nyquist());
         Ok((framing, fft_size, framing.bins("high_hz", [0.0, high], fft_size)?))

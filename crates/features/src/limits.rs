@@ -1,30 +1,15 @@
 //! The ranges of the settings, and their conversion to samples and bins.
 
 use crate::Error;
+use binaural_core::check_range;
 use gammatone::{Filterbank, Framer};
-use std::{
-    fmt::Display,
-    ops::{Range, RangeInclusive},
-};
+use std::ops::{Range, RangeInclusive};
 
 const SAMPLE_RATES: RangeInclusive<u32> = 2000..=768_000;
 const FRAME_MS: RangeInclusive<f64> = 1.0..=1000.0;
 const MAX_HOPS_PER_FRAME: f64 = 100.0;
 const MAX_LAG_MS: f64 = 20.0;
 const BANDS: RangeInclusive<usize> = 1..=256;
-
-/// Refuses a setting outside `range`, and NaN.
-pub(crate) fn check<T: PartialOrd + Display>(
-    key: &str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<T, Error> {
-    if range.contains(&value) {
-        return Ok(value);
-    }
-    let expected = format!("{} to {}", range.start(), range.end());
-    Err(Error::invalid(format!("{key} of the features"), expected, value))
-}
 
 /// Checked frame and hop lengths at one sample rate.
 #[derive(Clone, Copy, Debug)]
@@ -37,9 +22,9 @@ pub(crate) struct Framing {
 impl Framing {
     /// Rounds both times to the nearest sample.
     pub(crate) fn new(sample_rate: u32, frame_ms: f64, hop_ms: f64) -> Result<Self, Error> {
-        check("sample rate", sample_rate, SAMPLE_RATES)?;
-        check("frame_ms", frame_ms, FRAME_MS)?;
-        check("hop_ms", hop_ms, frame_ms / MAX_HOPS_PER_FRAME..=frame_ms)?;
+        check_range("sample rate", sample_rate, SAMPLE_RATES)?;
+        check_range("frame_ms", frame_ms, FRAME_MS)?;
+        check_range("hop_ms", hop_ms, frame_ms / MAX_HOPS_PER_FRAME..=frame_ms)?;
         let samples = |ms: f64| (ms * f64::from(sample_rate) / 1000.0).round().max(1.0) as usize;
         Ok(Self { sample_rate, frame_len: samples(frame_ms), hop: samples(hop_ms) })
     }
@@ -59,7 +44,7 @@ impl Framing {
     /// The largest lag, rounded up to a whole sample: 1 ms is 16 at 16 kHz and 45 at 44.1 kHz.
     pub(crate) fn max_lag(self, max_lag_ms: f64) -> Result<usize, Error> {
         let within_frame = (self.frame_len - 1) as f64 / self.samples_per_ms();
-        check("max_lag_ms", max_lag_ms, 0.0..=within_frame.min(MAX_LAG_MS))?;
+        check_range("max_lag_ms", max_lag_ms, 0.0..=within_frame.min(MAX_LAG_MS))?;
         // The margin keeps a whole number that rounding has raised from gaining a sample.
         Ok((max_lag_ms * self.samples_per_ms() - 1e-9).ceil() as usize)
     }
@@ -72,20 +57,20 @@ impl Framing {
         fft_size: usize,
     ) -> Result<Range<usize>, Error> {
         let bin = |hz: f64| hz * fft_size as f64 / f64::from(self.sample_rate);
-        check(key, high, 0.0..=self.nyquist())?;
-        check(key, low, 0.0..=high)?;
+        check_range(key, high, 0.0..=self.nyquist())?;
+        check_range(key, low, 0.0..=high)?;
         let bins = (bin(low).ceil() as usize).max(1)..bin(high) as usize + 1;
         if bins.is_empty() {
             let found = format!("none from {low} to {high} Hz");
-            return Err(Error::invalid(format!("{key} of the features"), "a frequency bin", found));
+            return Err(Error::invalid(key, "a frequency bin", found));
         }
         Ok(bins)
     }
 
     pub(crate) fn filterbank(self, low: f64, high: f64, bands: usize) -> Result<Filterbank, Error> {
-        check("bands", bands, BANDS)?;
-        check("high_hz", high, 0.0..=self.nyquist())?;
-        check("low_hz", low, 0.0..=high)?;
+        check_range("bands", bands, BANDS)?;
+        check_range("high_hz", high, 0.0..=self.nyquist())?;
+        check_range("low_hz", low, 0.0..=high)?;
         Filterbank::new(self.sample_rate.into(), low..=high, bands).map_err(Error::other)
     }
 }
