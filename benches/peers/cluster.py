@@ -8,9 +8,7 @@ from sklearn.cluster import affinity_propagation
 def prepare(inputs: Inputs) -> Work:
     def fit(similarity: Array, copy: bool) -> Array:
         damping = inputs.values["damping"]
-        found = affinity_propagation(
-            similarity, damping=damping, copy=copy, random_state=0
-        )
+        found = affinity_propagation(similarity, damping=damping, copy=copy, random_state=0)
         return np.concatenate(found)
 
     def from_table() -> Array:

@@ -15,8 +15,6 @@ def prepare(inputs: Inputs) -> Work:
 
     def run() -> list[Array]:
         batches = (ears[first : first + BATCH] for first in range(0, len(ears), BATCH))
-        return [
-            oaconvolve(source, batch, axes=1)[:, ::stride].copy() for batch in batches
-        ]
+        return [oaconvolve(source, batch, axes=1)[:, ::stride].copy() for batch in batches]
 
     return Work(run, np.concatenate)

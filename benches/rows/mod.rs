@@ -2,7 +2,10 @@
 
 mod cluster;
 mod features;
+mod forest;
 mod gammatone;
+mod labelled;
+mod network;
 mod render;
 
 use crate::harness::Case;
@@ -13,6 +16,8 @@ pub(crate) fn all() -> Vec<Case> {
     cases.extend(gammatone::cases());
     cases.extend(features::cases());
     cases.extend(render::cases());
+    cases.extend(network::cases());
+    cases.extend(forest::cases());
     cases.extend(cluster::cases());
     cases
 }
