@@ -1,5 +1,6 @@
 //! What reading, checking and writing heads can fail with.
 
+use crate::Finding;
 use std::{
     io,
     path::{Path, PathBuf},
@@ -16,6 +17,14 @@ pub enum Error {
         path: PathBuf,
         /// What is wrong with it.
         problem: Problem,
+    },
+    /// A head would give wrong directions.
+    #[error("{head}: {finding}")]
+    Unusable {
+        /// The head's file, or else its name.
+        head: String,
+        /// What is wrong with it.
+        finding: Finding,
     },
     /// A WAV file or a folder cannot be read.
     #[error(transparent)]

@@ -1,7 +1,7 @@
 //! Reading heads from files and folder trees.
 
 use crate::{
-    Error, Pattern, Problem,
+    Error, Pattern, Problem, ensure_usable, fix_reversed,
     search::{Candidate, candidates},
     wav_folder::Naming,
 };
@@ -37,10 +37,21 @@ pub fn read_all(paths: &[impl AsRef<Path>]) -> Result<Vec<Head>, Error> {
     Reader::new().read(paths)
 }
 
+/// What [`Reader::load`] does with a head whose left and right are reversed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reversed {
+    /// Fails, naming the head.
+    #[default]
+    Refuse,
+    /// Applies [`fix_reversed`].
+    Correct,
+}
+
 /// Reads heads, with options.
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
     pattern: Option<Pattern>,
+    reversed: Reversed,
 }
 
 impl Reader {
@@ -54,6 +65,28 @@ impl Reader {
     pub fn pattern(mut self, pattern: impl Into<Option<Pattern>>) -> Self {
         self.pattern = pattern.into();
         self
+    }
+
+    /// Sets what [`load`](Self::load) does with reversed heads.
+    #[must_use]
+    pub fn reversed(mut self, reversed: Reversed) -> Self {
+        self.reversed = reversed;
+        self
+    }
+
+    /// [Reads](Self::read) heads that are fit for training, evaluating and rendering.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read) and [`ensure_usable`].
+    pub fn load(&self, paths: &[impl AsRef<Path>]) -> Result<Vec<Head>, Error> {
+        self.prepare(self.read(paths)?)
+    }
+
+    fn prepare(&self, mut heads: Vec<Head>) -> Result<Vec<Head>, Error> {
+        if self.reversed == Reversed::Correct {
+            heads = heads.into_par_iter().map(fix_reversed).collect();
+        }
+        ensure_usable(&heads).map(|()| heads)
     }
 
     /// Reads the heads in files and folder trees, in parallel, and does not judge them.

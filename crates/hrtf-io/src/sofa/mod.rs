@@ -7,6 +7,9 @@ mod geometry;
 mod impulse;
 mod sections;
 mod transfer;
+mod write;
+
+pub use write::write_sofa;
 
 use crate::Problem;
 use binaural_core::Head;

@@ -1,0 +1,48 @@
+//! What can be wrong with a head.
+
+/// Something wrong with a head. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Finding {
+    /// This many measurements hold NaN or infinity.
+    #[error("non-finite responses in {0} of its measurements")]
+    NonFinite(usize),
+    /// This many measurements have an ear that is all zeros.
+    #[error("silent responses in {0} of its measurements")]
+    Silent(usize),
+    /// Sources at the left reach the right ear first, or louder.
+    #[error(
+        "left and right are reversed: sources at the left are heard at the right; \
+         --fix-reversed corrects it"
+    )]
+    Reversed,
+    /// The ear that is reached first is the quieter one.
+    #[error("its delays and its levels disagree on which ear is the left; is Data.Delay reversed?")]
+    CuesDisagree,
+    /// Both ears are reached at once, as in minimum-phase responses without their delays.
+    #[error("no interaural delay: the responses may be minimum-phase, with their delays left out")]
+    NoDelay,
+    /// The interaural axis is more than 15° from the y axis.
+    #[error(
+        "it did not face forward: turned {yaw:.0}° to the left, its left ear raised {roll:.0}°"
+    )]
+    Turned {
+        /// Degrees to the left.
+        yaw: f64,
+        /// Degrees by which the left ear is raised.
+        roll: f64,
+    },
+    /// Front and back seem exchanged.
+    #[error("it did not face forward: sources behind it are brighter than sources ahead")]
+    Backwards,
+    /// It is a copy, or another measurement, of the earlier head with this name.
+    #[error("the same head as {0}: a duplicate or a repeated measurement")]
+    SameAs(String),
+}
+
+impl Finding {
+    /// Whether [`ensure_usable`](crate::ensure_usable) refuses the head for it.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self, Self::NonFinite(_) | Self::Silent(_) | Self::Reversed | Self::CuesDisagree)
+    }
+}
