@@ -8,7 +8,7 @@ use crate::{
 use binaural_audio::folders::unique_names;
 use binaural_core::Head;
 use rayon::prelude::*;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Reads one head, as it is stored: a SOFA file, a CIPIC MATLAB file, or a folder with just one.
 ///
@@ -99,30 +99,34 @@ impl Reader {
     /// If a folder holds no head, or a head's file is damaged, holds something else, or is over the
     /// [`limits`](crate::limits).
     pub fn read(&self, paths: &[impl AsRef<Path>]) -> Result<Vec<Head>, Error> {
+        self.read_each(paths).into_iter().collect()
+    }
+
+    /// As [`read`](Self::read), but goes on past a file or folder that fails, and gives its error in
+    /// its place.
+    pub fn read_each(&self, paths: &[impl AsRef<Path>]) -> Vec<Result<Head, Error>> {
         self.read_paths(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>())
     }
 
-    fn read_paths(&self, paths: &[&Path]) -> Result<Vec<Head>, Error> {
+    fn read_paths(&self, paths: &[&Path]) -> Vec<Result<Head, Error>> {
         let namings = Naming::all(self.pattern.as_ref());
-        let trees = paths.iter().map(|path| candidates(path, &namings));
-        let trees: Vec<_> = trees.collect::<Result<_, _>>()?;
-        // Collected in two steps, so that the error is the first file's on any number of threads.
-        let results: Vec<Vec<_>> =
-            trees.par_iter().map(|tree| tree.par_iter().map(Candidate::read).collect()).collect();
-        let (mut heads, mut name_paths) = (Vec::new(), Vec::new());
-        for ((path, tree), results) in paths.iter().zip(&trees).zip(results) {
-            let before = heads.len();
-            for (candidate, result) in tree.iter().zip(results) {
-                if let Some(head) = result? {
-                    heads.push(head);
-                    name_paths.push(candidate.name_path());
-                }
-            }
-            if heads.len() == before {
-                return Err(Problem::NoHeads.at(path));
-            }
-        }
-        let named = heads.into_iter().zip(unique_names(&name_paths));
-        Ok(named.map(|(head, name)| head.with_name(name)).collect())
+        let found: Vec<_> =
+            paths.par_iter().flat_map_iter(|path| read_tree(path, &namings)).collect();
+        let name_paths: Vec<_> = found.iter().flatten().map(|(_, path)| path.clone()).collect();
+        let mut names = unique_names(&name_paths).into_iter();
+        let mut named = |(head, _): (Head, _)| head.with_name(names.next().unwrap_or_default());
+        found.into_iter().map(|result| result.map(&mut named)).collect()
     }
+}
+
+/// The heads at `path`, each with a path that ends in its name; at least one, or an error.
+fn read_tree(path: &Path, namings: &[Naming]) -> Vec<Result<(Head, PathBuf), Error>> {
+    let read = |candidate: &Candidate| {
+        Some(candidate.read().transpose()?.map(|head| (head, candidate.name_path())))
+    };
+    let found = match candidates(path, namings) {
+        Ok(candidates) => candidates.par_iter().filter_map(read).collect(),
+        Err(error) => vec![Err(error)],
+    };
+    if found.is_empty() { vec![Err(Problem::NoHeads.at(path))] } else { found }
 }

@@ -23,7 +23,7 @@ impl Head {
     /// They are the measurement within 0.1°, if there is one: of several, the first at the greatest
     /// distance. Otherwise they are interpolated between the two or three measurements that surround
     /// the direction, with each ear's delays aligned first. That takes a grid, or a single ring,
-    /// with steps of up to about 30°, and reaches no more than 1° past its edge.
+    /// with steps of up to about 35°, and reaches no more than 1° past its edge.
     ///
     /// # Errors
     /// [`Error::Unmeasured`], which names the nearest measurement.

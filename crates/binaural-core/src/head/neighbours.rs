@@ -17,9 +17,9 @@ const SAME: f64 = 0.1;
 /// Measurements further away than this, in degrees, are not considered.
 const REACH: f64 = 45.0;
 
-/// The largest weighted RMS angle to the measurements, in degrees. Midway on a ring with steps of
-/// 30° it is 15°.
-const MAX_SPREAD: f64 = 16.0;
+/// The largest weighted RMS angle to the measurements, in degrees. It is half a ring's step
+/// midway between two of them, and 18.8° in the widest gaps of SADIE's grid.
+const MAX_SPREAD: f64 = 19.0;
 
 /// How far, in degrees, the measurements' weighted mean may miss the direction. The chords of a ring
 /// with steps of 30° leave the ring by up to this much.

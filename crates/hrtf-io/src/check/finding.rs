@@ -35,8 +35,11 @@ pub enum Finding {
     /// Front and back seem exchanged.
     #[error("it did not face forward: sources behind it are brighter than sources ahead")]
     Backwards,
-    /// It is a copy, or another measurement, of the earlier head with this name.
-    #[error("the same head as {0}: a duplicate or a repeated measurement")]
+    /// It has the same responses as the earlier head with this name.
+    #[error("the same head as {0}: a duplicate")]
+    CopyOf(String),
+    /// It is the same person or dummy as the earlier head with this name.
+    #[error("the same head as {0}: measured again, perhaps with other pinnae")]
     SameAs(String),
 }
 

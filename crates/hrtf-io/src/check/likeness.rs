@@ -26,68 +26,62 @@ const TESTS: [(Range<usize>, f32); 2] = [
 /// The least detail, in decibels, that is a fingerprint. Simple models of a head all look alike.
 const LEAST_DETAIL: f32 = 0.8;
 
-/// In a set of at least this many heads, a pair must also be under this share of the median
-/// difference, since heads from one model are close without being the same.
-const CROWD: (usize, f32) = (4, 0.6);
+/// The most heads that one can resemble. More than that is a population from one model, whose
+/// members are close without being the same.
+const MAX_REPEATS: usize = 3;
 
 type Steps = [[f32; BANDS]; 2];
 
 /// For each head, the first that is the same.
 pub(super) fn groups(profiles: &[Profile]) -> Vec<usize> {
     let pairs: Vec<_> = (0..profiles.len()).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
-    let compare = |&(a, b): &(usize, usize)| Comparison::of(&profiles[a], &profiles[b]);
-    let comparisons: Vec<_> = pairs.par_iter().map(compare).collect();
-    let limits = [0, 1].map(|test| limit(test, &comparisons));
+    let matching = |test: &(dyn Fn(usize, usize) -> bool + Sync)| -> Vec<_> {
+        pairs.par_iter().copied().filter(|&(a, b)| test(a, b)).collect()
+    };
     let mut groups: Vec<usize> = (0..profiles.len()).collect();
-    for (&(a, b), comparison) in pairs.iter().zip(&comparisons) {
-        let is_close = |test: usize| comparison.differences[test].is_some_and(|d| d < limits[test]);
-        if comparison.is_copy || (0..TESTS.len()).any(is_close) {
-            let (first, second) = (groups[a].min(groups[b]), groups[a].max(groups[b]));
-            groups.iter_mut().filter(|group| **group == second).for_each(|group| *group = first);
-        }
-    }
+    matching(&|a, b| is_copy(&profiles[a], &profiles[b]))
+        .into_iter()
+        .for_each(|pair| join(&mut groups, pair));
+    let is_original = |index: usize| groups[index] == index;
+    let repeats =
+        matching(&|a, b| is_original(a) && is_original(b) && is_repeat(&profiles[a], &profiles[b]));
+    let mut counts = vec![0; profiles.len()];
+    repeats.iter().flat_map(|&(a, b)| [a, b]).for_each(|index| counts[index] += 1);
+    let distinct = repeats.into_iter().filter(|&(a, b)| counts[a].max(counts[b]) <= MAX_REPEATS);
+    distinct.for_each(|pair| join(&mut groups, pair));
     groups
 }
 
-fn limit(test: usize, comparisons: &[Comparison]) -> f32 {
-    let mut all: Vec<f32> = comparisons.iter().filter_map(|c| c.differences[test]).collect();
-    let ((crowd, share), middle) = (CROWD, all.len() / 2);
-    if all.len() < crowd * (crowd - 1) / 2 {
-        return TESTS[test].1;
-    }
-    TESTS[test].1.min(share * *all.select_nth_unstable_by(middle, f32::total_cmp).1)
+fn join(groups: &mut [usize], (a, b): (usize, usize)) {
+    let (first, second) = (groups[a].min(groups[b]), groups[a].max(groups[b]));
+    groups.iter_mut().filter(|group| **group == second).for_each(|group| *group = first);
 }
 
-struct Comparison {
-    is_copy: bool,
-    /// For each of the tests that can be made.
-    differences: [Option<f32>; 2],
+/// Whether the detail is rich, and nearly equal.
+fn is_repeat(a: &Profile, b: &Profile) -> bool {
+    let (shared, bands) = (shared(a, b), a.bands.min(b.bands));
+    if !a.is_from_file || !b.is_from_file || shared.len() < LEAST_PROBES {
+        return false;
+    }
+    let difference = detail(shared.iter().map(|(a, b)| combine(a.levels, b.levels, |a, b| a - b)));
+    TESTS.into_iter().any(|(steps, limit)| {
+        let mean = |detail: Steps| {
+            detail.iter().flat_map(|ear| &ear[steps.clone()]).sum::<f32>()
+                / (2 * steps.len()) as f32
+        };
+        steps.end < bands
+            && mean(difference) < limit
+            && mean(detail(shared.iter().map(|(a, _)| a.levels))) >= LEAST_DETAIL
+    })
 }
 
-impl Comparison {
-    fn of(a: &Profile, b: &Profile) -> Self {
-        let shared = a.probes.iter().zip(&b.probes).filter_map(|(a, b)| a.as_ref().zip(b.as_ref()));
-        let (shared, bands): (Vec<_>, _) = (shared.collect(), a.bands.min(b.bands));
-        let is_copy = is_copy(&shared, bands);
-        if shared.len() < LEAST_PROBES {
-            return Self { is_copy, differences: [None; 2] };
-        }
-        let own = detail(shared.iter().map(|(a, _)| a.levels));
-        let difference =
-            detail(shared.iter().map(|(a, b)| combine(a.levels, b.levels, |a, b| a - b)));
-        let differences = TESTS.map(|(steps, _)| {
-            let mean = |detail: &Steps| {
-                detail.iter().flat_map(|ear| &ear[steps.clone()]).sum::<f32>()
-                    / (2 * steps.len()) as f32
-            };
-            (steps.end < bands && mean(&own) >= LEAST_DETAIL).then(|| mean(&difference))
-        });
-        Self { is_copy, differences }
-    }
+fn shared<'a>(a: &'a Profile, b: &'a Profile) -> Vec<(&'a Probe, &'a Probe)> {
+    a.probes.iter().zip(&b.probes).filter_map(|(a, b)| a.as_ref().zip(b.as_ref())).collect()
 }
 
 /// Whether delays and levels are equal, but for one overall gain.
-fn is_copy(shared: &[(&Probe, &Probe)], bands: usize) -> bool {
+pub(super) fn is_copy(a: &Profile, b: &Profile) -> bool {
+    let (shared, bands) = (shared(a, b), a.bands.min(b.bands));
     let delay_difference: f64 = shared.iter().map(|(a, b)| (a.delay - b.delay).abs()).sum();
     if delay_difference >= COPY_DELAY * shared.len() as f64 {
         return false;

@@ -20,7 +20,13 @@ pub fn check(heads: &[Head]) -> Vec<Vec<Finding>> {
     let mut findings: Vec<_> = heads.par_iter().zip(&profiles).map(|(h, p)| alone(h, p)).collect();
     for (index, first) in likeness::groups(&profiles).into_iter().enumerate() {
         if first != index {
-            findings[index].push(Finding::SameAs(heads[first].name().into()));
+            let name = |index: usize| heads[index].name().to_owned();
+            let original =
+                (first..index).find(|&i| likeness::is_copy(&profiles[i], &profiles[index]));
+            findings[index].push(match original {
+                Some(original) => Finding::CopyOf(name(original)),
+                None => Finding::SameAs(name(first)),
+            });
         }
     }
     findings
@@ -30,7 +36,8 @@ pub fn check(heads: &[Head]) -> Vec<Vec<Finding>> {
 /// copy in any format, a repeated measurement, or one dummy with other pinnae. Heads with equal
 /// numbers belong on one side of a split.
 ///
-/// A repeat is recognised if both measurements cover half the sphere; a copy on any grid.
+/// A copy is recognised on any grid. Repeats are recognised among heads that were read from files
+/// and share half the sphere, up to four measurements of one head.
 pub fn same_head_groups(heads: &[Head]) -> Vec<usize> {
     likeness::groups(&heads.par_iter().map(Profile::of).collect::<Vec<_>>())
 }

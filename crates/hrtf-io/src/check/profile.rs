@@ -26,6 +26,8 @@ pub(super) struct Profile {
     pub(super) probes: Vec<Option<Probe>>,
     /// How many of the bands the sample rate holds. The levels of the rest are 0.
     pub(super) bands: usize,
+    /// A head that was made in memory is simulated, and so cannot have been measured twice.
+    pub(super) is_from_file: bool,
 }
 
 pub(super) struct Probe {
@@ -57,7 +59,11 @@ impl Profile {
                 levels,
             })
         };
-        Self { probes: Grid::sphere(PROBES).iter().map(probe).collect(), bands }
+        Self {
+            probes: Grid::sphere(PROBES).iter().map(probe).collect(),
+            bands,
+            is_from_file: head.path().is_some(),
+        }
     }
 
     pub(super) fn measured(&self) -> impl Iterator<Item = &Probe> {

@@ -2,8 +2,9 @@
 
 use super::{Layout, SofaFile, Variable};
 use crate::{Problem, limits, responses::Responses};
-use ndarray::s;
+use ndarray::{ArrayView1, s};
 use realfft::{RealFftPlanner, num_complex::Complex64};
+use std::f64::consts::TAU;
 
 /// The most bins that unevenly spaced frequencies are spread over, unless there are more of them.
 const MAX_ADDED_BINS: usize = 2048;
@@ -13,6 +14,9 @@ const LEAD: f64 = 2e-3;
 
 /// The share of the energy in the last eighth of the responses that shows that they wrapped round.
 const WRAPPED_SHARE: f64 = 0.01;
+
+/// The least share of their energy by which one ear must be louder to be the nearer: 3 dB.
+const LOUDER_SHARE: f64 = 1.0 / 3.0;
 
 /// The highest frequency is taken as the Nyquist frequency.
 pub(super) fn read(file: &SofaFile, real: &Variable, layout: Layout) -> Result<Responses, Problem> {
@@ -37,6 +41,9 @@ pub(super) fn read(file: &SofaFile, real: &Variable, layout: Layout) -> Result<R
         (spectrum[0].im, spectrum[bins].im) = (0.0, 0.0);
         inverse.process(&mut spectrum, &mut taps).map_err(Problem::malformed)?;
         response.iter_mut().zip(&taps).for_each(|(to, tap)| *to = (tap / (2 * bins) as f64) as f32);
+    }
+    if runs_backwards(&responses) {
+        responses.each_mut().for_each(|response| response[1..].reverse());
     }
     Ok(made_causal(responses))
 }
@@ -69,6 +76,28 @@ fn value_at(frequencies: &[f64], values: &[Complex64], frequency: f64) -> Comple
         magnitude,
         low.arg() + share * Complex64::cis(high.arg() - low.arg()).arg(),
     )
+}
+
+/// Whether the louder ear is nearly always the later one. Acoustic solvers such as Mesh2HRTF store
+/// the complex conjugate, which reverses time, and nothing in the file says so.
+fn runs_backwards(responses: &Responses) -> bool {
+    // The energy, and its centre as a phase on the circle of taps.
+    let moments = |taps: ArrayView1<f32>| {
+        let step = TAU / taps.len() as f64;
+        let powers = taps.iter().map(|&tap| f64::from(tap).powi(2));
+        let turned =
+            powers.clone().enumerate().map(|(n, p)| Complex64::from_polar(p, step * n as f64));
+        (powers.sum::<f64>(), turned.sum::<Complex64>())
+    };
+    let (mut later, mut earlier) = (0, 0);
+    for ears in responses.taps.outer_iter() {
+        let [(left, left_centre), (right, right_centre)] = [0, 1].map(|ear| moments(ears.row(ear)));
+        if (left - right).abs() > LOUDER_SHARE * (left + right) {
+            let lateness = (left - right) * (left_centre * right_centre.conj()).arg();
+            *(if lateness > 0.0 { &mut later } else { &mut earlier }) += 1;
+        }
+    }
+    later > 4 * earlier
 }
 
 /// Transfer functions that refer to the middle of the head reach the nearer ear before time 0, which
