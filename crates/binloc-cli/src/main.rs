@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod datasets;
 mod print;
 mod progress;
 

@@ -6,9 +6,17 @@ use std::{
     io::{self, Write},
 };
 
+/// A broken pipe on standard output, as distinct from one on a download.
+#[derive(Debug, thiserror::Error)]
+#[error("standard output was closed")]
+struct ReaderLeft;
+
 /// Writes one line of results.
 pub(crate) fn line(text: impl Display) -> io::Result<()> {
-    writeln!(io::stdout().lock(), "{text}")
+    writeln!(io::stdout().lock(), "{text}").map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => io::Error::other(ReaderLeft),
+        kind => io::Error::new(kind, format!("cannot write to standard output: {error}")),
+    })
 }
 
 /// Writes `value` as one line of JSON.
@@ -29,5 +37,6 @@ pub(crate) fn error(error: &anyhow::Error) {
 
 /// Whether `error` only says that the reader of our output, such as `head`, has had enough.
 pub(crate) fn reader_has_left(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    let cause = error.downcast_ref::<io::Error>().and_then(io::Error::get_ref);
+    cause.is_some_and(|cause| cause.is::<ReaderLeft>())
 }

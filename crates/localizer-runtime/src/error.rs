@@ -57,6 +57,9 @@ pub enum Error {
         /// Its size.
         found: u64,
     },
+    /// An audio file is unusable.
+    #[error(transparent)]
+    Audio(#[from] binaural_audio::Error),
     /// An error of the shared types, the features or a learner.
     #[error(transparent)]
     Core(#[from] binaural_core::Error),

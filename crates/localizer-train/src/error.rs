@@ -30,6 +30,9 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// An error of a split or a table.
+    #[error(transparent)]
+    Eval(#[from] binaural_eval::Error),
     /// An error of a recipe or a model.
     #[error(transparent)]
     Runtime(localizer_runtime::Error),
