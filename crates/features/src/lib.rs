@@ -13,6 +13,7 @@ mod ild_ipd;
 mod lags;
 mod limits;
 mod math;
+pub mod spatial;
 mod spectra;
 mod stream;
 mod subband;

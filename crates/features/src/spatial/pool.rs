@@ -1,0 +1,119 @@
+//! Sums of frames, in constant memory.
+
+use super::{
+    BANDS, Frame, Pooled, Spectra, Summary,
+    analyzer::Layout,
+    summary::{normalise, undelayed},
+};
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
+use std::sync::Arc;
+
+/// The weighted sums of any number of frames from one [`Analyzer`](super::Analyzer).
+///
+/// They are kept per FFT bin, because the interaural delay, which is only known at the end, has to
+/// be taken out before neighbouring bins can be added without cancelling.
+#[derive(Clone, Debug)]
+pub struct Pool {
+    layout: Arc<Layout>,
+    /// For each bin and weighting, `[|L|², |R|², Re L R*, Im L R*]`.
+    bins: Vec<[[f64; 4]; 2]>,
+    /// For each weighting and band, the sums of w, w P and (w P)², where P is the band's power.
+    moments: [[[f64; BANDS]; 3]; 2],
+}
+
+impl Pool {
+    pub(super) fn new(layout: Arc<Layout>) -> Self {
+        Self { bins: vec![[[0.0; 4]; 2]; layout.bins()], moments: [[[0.0; BANDS]; 3]; 2], layout }
+    }
+
+    /// Adds a frame, its power multiplied by `gain`.
+    pub fn add(&mut self, frame: &Frame, gain: f32) {
+        dispatch!(Level::new(), simd => add(simd, self, frame, gain));
+    }
+
+    /// Adds everything in `other`.
+    pub fn merge(&mut self, other: &Self) {
+        let others = other.bins.as_flattened().as_flattened().iter();
+        let others = others.chain(other.moments.as_flattened().as_flattened());
+        let sums = self.bins.as_flattened_mut().as_flattened_mut().iter_mut();
+        let sums = sums.chain(self.moments.as_flattened_mut().as_flattened_mut());
+        sums.zip(others).for_each(|(sum, other)| *sum += other);
+    }
+
+    /// Multiplies the weight of every frame so far by `kept`; 0 empties the pool.
+    pub fn fade(&mut self, kept: f64) {
+        let scale = |sums: &mut [f64], factor: f64| {
+            // Flushing keeps a pool that fades for hours clear of denormal numbers.
+            let faded = |sum: f64| if sum.abs() > 1e-200 { sum * factor } else { 0.0 };
+            sums.iter_mut().for_each(|sum| *sum = faded(*sum));
+        };
+        scale(self.bins.as_flattened_mut().as_flattened_mut(), kept);
+        for [weight, power, square] in &mut self.moments {
+            scale(weight, kept);
+            scale(power, kept);
+            scale(square, kept * kept);
+        }
+    }
+
+    /// What the pool holds, or `None` if that is only silence. It does not allocate.
+    pub fn summary(&self) -> Option<Summary> {
+        let loudest = self.moments[0][1].into_iter().fold(0.0, f64::max);
+        (loudest > 0.0).then(|| dispatch!(Level::new(), simd => summarise(simd, self)))
+    }
+
+    /// The mean spectra under one weighting, with `delay` taken out.
+    #[inline(always)]
+    fn pooled(&self, weighting: usize, delay: Option<f32>) -> Pooled {
+        let [weights, powers, squares] = &self.moments[weighting];
+        let mean_power = |band: usize| powers[band] / (weights[band] + 1e-300);
+        let loudest = (0..BANDS).map(mean_power).fold(1e-300, f64::max);
+        let mut pooled = Pooled { spectra: Spectra::SILENT, frames: [0.0; BANDS] };
+        for (band, bins) in self.layout.bands() {
+            let scale = 1.0 / (weights[band] * loudest * bins.len() as f64).max(1e-300);
+            let mut sum = [0.0; 4];
+            for bin in bins {
+                let mut values = self.bins[bin][weighting].map(|value| (value * scale) as f32);
+                if let Some(delay) = delay {
+                    [values[2], values[3]] =
+                        undelayed([values[2], values[3]], self.layout.frequency(bin), delay);
+                }
+                sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+            }
+            pooled.spectra.set(band, sum);
+            pooled.frames[band] = (powers[band] * powers[band] / (squares[band] + 1e-300)) as f32;
+        }
+        pooled
+    }
+}
+
+#[simd]
+fn add<S: Simd>(_: S, pool: &mut Pool, frame: &Frame, gain: f32) {
+    for (band, bins) in pool.layout.bands() {
+        let weights = [0, 1].map(|i| f64::from(frame.weights[i][band]) * f64::from(gain));
+        for (sums, values) in pool.bins[bins.clone()].iter_mut().zip(&frame.bins[bins]) {
+            for (sums, weight) in sums.iter_mut().zip(weights) {
+                sums.iter_mut().zip(values).for_each(|(sum, &v)| *sum += weight * f64::from(v));
+            }
+        }
+    }
+    for ([weights, powers, squares], new) in pool.moments.iter_mut().zip(&frame.weights) {
+        for band in 0..BANDS {
+            let weight = f64::from(new[band]);
+            let power = weight * f64::from(gain) * f64::from(frame.powers[band]);
+            weights[band] += weight;
+            powers[band] += power;
+            squares[band] += power * power;
+        }
+    }
+}
+
+#[simd]
+fn summarise<S: Simd>(_: S, pool: &Pool) -> Summary {
+    let mut summary = Summary::unaligned([pool.pooled(0, None), pool.pooled(1, None)]);
+    for weighting in 0..2 {
+        summary.pools[weighting] = pool.pooled(weighting, Some(summary.peak.delay));
+        normalise(&mut summary.pools[weighting].spectra);
+    }
+    summary
+}
