@@ -52,12 +52,17 @@ pub(crate) struct Heads {
 impl Heads {
     /// The heads; none if none were given.
     pub(crate) fn read(&self) -> Result<Vec<Head>> {
-        if self.hrtf.is_empty() {
+        self.read_from(&self.hrtf)
+    }
+
+    /// The heads at other `paths`, read in the same way.
+    pub(crate) fn read_from(&self, paths: &[PathBuf]) -> Result<Vec<Head>> {
+        if paths.is_empty() {
             return Ok(Vec::new());
         }
         let reversed = if self.fix_reversed { Reversed::Correct } else { Reversed::Refuse };
         let reader = Reader::new().reversed(reversed).pattern(self.hrtf_pattern.clone());
-        Ok(reader.load(&resolved(&self.hrtf)?)?)
+        Ok(reader.load(&resolved(paths)?)?)
     }
 
     /// At least one head.
@@ -95,6 +100,34 @@ impl Speech {
         print::note("No --speech: using simulated speech.");
         Ok(workflow::simulated_speech(recipe, seed)?)
     }
+}
+
+/// Which of the given heads and speakers to keep for a later test.
+#[derive(clap::Args)]
+pub(crate) struct LeftOut {
+    /// Leave out these heads, separated by commas, and other measurements of the same persons
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = parse_name)]
+    without_heads: Vec<String>,
+    /// Leave out these speakers, separated by commas; a speaker is named after a clip's folder
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = parse_name)]
+    without_speakers: Vec<String>,
+}
+
+impl LeftOut {
+    /// What remains.
+    pub(crate) fn apply(
+        &self,
+        heads: Vec<Head>,
+        speech: Vec<Clip>,
+    ) -> Result<(Vec<Head>, Vec<Clip>)> {
+        let heads = workflow::without_heads(heads, &self.without_heads)?;
+        Ok((heads, workflow::without_speakers(speech, &self.without_speakers)?))
+    }
+}
+
+/// One name of a list.
+pub(crate) fn parse_name(text: &str) -> Result<String, &'static str> {
+    Some(text.trim().to_owned()).filter(|name| !name.is_empty()).ok_or("a name is empty")
 }
 
 fn resolved(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {

@@ -1,7 +1,7 @@
 //! `binloc run`: the three stages.
 
 use crate::{
-    arguments::{Compute, Heads, Output, Speech, load_recipe},
+    arguments::{Compute, Heads, LeftOut, Output, Speech, load_recipe, parse_name},
     print, progress,
 };
 use anyhow::Result;
@@ -14,6 +14,8 @@ pub(crate) struct Args {
     heads: Heads,
     #[command(flatten)]
     speech: Speech,
+    #[command(flatten)]
+    left_out: LeftOut,
     /// A built-in recipe or a TOML file; `binloc model recipe` lists them
     #[arg(long, value_name = "NAME|FILE", default_value = "wang2020")]
     recipe: PathBuf,
@@ -22,7 +24,7 @@ pub(crate) struct Args {
     #[arg(value_parser = parse_share, allow_negative_numbers = true)]
     holdout: f64,
     /// Retrain on these heads, separated by commas, in place of the clusters' centres
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = parse_name)]
     centres: Option<Vec<String>>,
     /// How many random choices of heads to compare with; 0 compares nothing
     #[arg(long, value_name = "N", default_value_t = Workflow::DEFAULT_DRAWS)]
@@ -47,7 +49,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
         print::note("No --hrtf: using simulated heads.");
         heads = simulated_heads(&recipe, seed)?;
     }
-    let speech = args.speech.read_or_simulate(&recipe, seed)?;
+    let (heads, speech) =
+        args.left_out.apply(heads, args.speech.read_or_simulate(&recipe, seed)?)?;
     let mut workflow = Workflow::new(recipe)
         .seed(seed)
         .holdout(args.holdout)
@@ -57,7 +60,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         .folder(&args.output.out)
         .overwrite(args.output.overwrite);
     if let Some(centres) = &args.centres {
-        workflow = workflow.centres(centres.iter().map(|name| name.trim()));
+        workflow = workflow.centres(centres);
     }
     let study = workflow.study(&heads, &speech)?;
     drop(speech);

@@ -1,7 +1,7 @@
 //! `binloc train`: one model from given heads.
 
 use crate::{
-    arguments::{Compute, Heads, Speech, load_recipe},
+    arguments::{Compute, Heads, LeftOut, Speech, load_recipe},
     print, progress,
 };
 use anyhow::{Result, ensure};
@@ -18,6 +18,8 @@ pub(crate) struct Args {
     heads: Heads,
     #[command(flatten)]
     speech: Speech,
+    #[command(flatten)]
+    left_out: LeftOut,
     /// A built-in recipe or a TOML file; `binloc model recipe` lists them
     #[arg(long, value_name = "NAME|FILE", default_value = "wang2020")]
     recipe: PathBuf,
@@ -38,8 +40,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
     ensure!(args.overwrite || !args.out.exists(), "{out} exists: replace it with --overwrite");
     let recipe = load_recipe(&args.recipe)?;
     let heads = args.heads.require()?;
+    let (heads, speech) =
+        args.left_out.apply(heads, args.speech.read_or_simulate(&recipe, seed)?)?;
     heads.iter().try_for_each(|head| test_directions(&recipe, head).map(drop))?;
-    let speech = args.speech.read_or_simulate(&recipe, seed)?;
 
     let identity = Identity::new("train").heads(&heads).clips(&speech);
     let identity = identity.setting("recipe", &recipe).setting("seed", &seed);
@@ -49,6 +52,6 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let heads: Vec<&Head> = heads.iter().collect();
     trainer.folder(folder.clone()).fit(&heads, &speech)?.save(&args.out)?;
     folder.remove()?;
-    print::note(format_args!("The model is {out}"));
+    print::note(format_args!("The model is {out}. Heads trained on: {}.", heads.len()));
     Ok(())
 }

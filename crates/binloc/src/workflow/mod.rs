@@ -2,6 +2,7 @@
 
 mod clusters;
 mod comparison;
+mod names;
 mod outcome;
 mod report;
 mod results;
@@ -9,6 +10,7 @@ mod simulated;
 mod study;
 
 pub use clusters::{Choice, Clusters};
+pub use names::{without_heads, without_speakers};
 pub use outcome::Outcome;
 pub use results::{Comparison, Figures, HeadResult, Results, Role, TrainingHeads};
 pub use simulated::{simulated_heads, simulated_speech};

@@ -1,6 +1,9 @@
 //! The data of a workflow, split, and the stages that work on it.
 
-use super::{Choice, Outcome, Workflow, comparison};
+use super::{
+    Choice, Outcome, Workflow, comparison,
+    names::{ensure_distinct, indices_of},
+};
 use crate::{
     Clip, CoreError, Error, Head, Seed,
     cluster::{AdaptiveAffinityPropagation, AffinityPropagation},
@@ -9,7 +12,6 @@ use crate::{
     train::{RunFolder, Shard, Trainer, test_directions},
 };
 use binaural_core::check_range;
-use std::collections::BTreeSet;
 
 /// The share of the speech that is only ever used for testing.
 const TEST_SPEECH: f64 = 0.25;
@@ -115,29 +117,6 @@ impl<'a> Study<'a> {
             }
             None => Ok(indices),
         }
-    }
-}
-
-fn indices_of(heads: &[Head], names: &[String]) -> Result<Vec<usize>, CoreError> {
-    ensure_distinct("named heads", names.iter().map(String::as_str))?;
-    let find = |name: &String| {
-        heads.iter().position(|head| head.name() == name).ok_or_else(|| {
-            let expected = format!("the name of a given head, such as {}", heads[0].name());
-            CoreError::invalid("head", expected, format!("{name:?}"))
-        })
-    };
-    names.iter().map(find).collect()
-}
-
-fn ensure_distinct<'a>(
-    what: &str,
-    mut names: impl Iterator<Item = &'a str>,
-) -> Result<(), CoreError> {
-    let mut seen = BTreeSet::new();
-    match names.find(|&name| !seen.insert(name)) {
-        Some(name) => Err(CoreError::invalid(what, "distinct names", format!("{name} twice"))),
-        None if seen.is_empty() => Err(CoreError::invalid(what, "at least one", "none")),
-        None => Ok(()),
     }
 }
 
