@@ -32,6 +32,10 @@ impl Codec {
         let track = container.default_track(TrackType::Audio).ok_or(Problem::NotAudio)?;
         let parameters = track.codec_params.as_ref().and_then(|parameters| parameters.audio());
         let parameters = parameters.ok_or(Problem::NotAudio)?;
+        if let (Some(rate), Some(channels)) = (parameters.sample_rate, &parameters.channels) {
+            // The decoder sets memory aside for every channel that is claimed.
+            Format::new(rate, channels.count(), None)?;
+        }
         let decoder = symphonia::default::get_codecs()
             .make_audio_decoder(parameters, &Default::default())
             .map_err(problem)?;
