@@ -1,3 +1,15 @@
-//! The experiments of Wang et al. 2020 and O'Dwyer and Boland 2022, reproduced with binloc.
+#![doc = include_str!("../README.md")]
+
+mod findings;
+mod lab;
+mod odwyer;
+mod reproduction;
+mod results;
+mod scores;
+mod settings;
+mod wang;
 
 pub mod split;
+
+pub use reproduction::{Paper, Reproduction, Scale};
+pub use results::{Figure, Results};

@@ -9,6 +9,7 @@ mod features;
 mod locate;
 mod model;
 mod render;
+mod reproduce;
 mod run;
 mod train;
 
@@ -19,6 +20,8 @@ pub(crate) enum Command {
     Locate(locate::Args),
     /// Compare heads, cluster them, and train a model on the centres
     Run(run::Args),
+    /// Repeat a paper's experiments, and set our figures beside its own
+    Reproduce(reproduce::Args),
     /// Fit a recipe to given heads
     Train(train::Args),
     /// Score a model on heads or on labelled recordings
@@ -42,6 +45,7 @@ impl Command {
         match self {
             Self::Locate(args) => locate::run(args),
             Self::Run(args) => run::run(args),
+            Self::Reproduce(args) => reproduce::run(args),
             Self::Train(args) => train::run(args),
             Self::Evaluate(args) => evaluate::run(args),
             Self::Cluster(args) => cluster::run(args),
