@@ -13,7 +13,7 @@ pub use confusion::Confusion;
 pub use error::Error;
 pub use estimate::Estimate;
 pub use metric::{Angle, Metric, Trial};
-pub use plot::{BarChart, Chart, HeatMap, Plot};
+pub use plot::{BarChart, Chart, HeatMap, Plot, TrackPlot};
 pub use report::{Report, Table};
 pub use split::Split;
 pub use tables::{Label, Similarity, read_labels};

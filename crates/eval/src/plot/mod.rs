@@ -4,10 +4,12 @@ mod bars;
 mod canvas;
 mod chart;
 mod heat_map;
+mod tracks;
 
 pub use bars::BarChart;
 pub use chart::Chart;
 pub use heat_map::HeatMap;
+pub use tracks::TrackPlot;
 
 /// Something that can be drawn.
 pub trait Plot {
