@@ -64,16 +64,15 @@ impl Fused {
         bias.fill([0.0; LANES]);
         dispatch!(Level::new(), simd => elementwise::add_rows(simd, errors.vectors, bias));
         if index > 0 {
-            weights.fill([0.0; LANES]);
-            self.pass.multiplier.add_product(Transposed(input), Plain(errors), weights);
+            self.pass.multiplier.multiply(Transposed(input), Plain(errors), None, weights);
         } else {
             // The network's inputs have no zeros to skip, so the errors go on the left.
             self.spare.reshape(errors.columns, input.columns);
             let transposed = self.spare.vectors_mut();
-            transposed.fill([0.0; LANES]);
-            self.pass.multiplier.add_product(Transposed(errors), Plain(input), transposed);
-            let target = Target { vectors: weights, stride: width };
-            Transposed(self.spare.view()).copy(0..input.columns, 0..width, target);
+            self.pass.multiplier.multiply(Transposed(errors), Plain(input), None, transposed);
+            let (spare, stride) = (Transposed(self.spare.view()), width * LANES);
+            let to = Target { values: weights.as_flattened_mut(), stride };
+            dispatch!(Level::new(), simd => spare.copy(simd, 0..input.columns, 0..stride, to));
         }
     }
 
@@ -82,8 +81,8 @@ impl Fused {
         let input = self.pass.activations[index].view();
         self.spare.reshape(input.rows, input.columns);
         let (weights, earlier) = (layer.top(input.columns), self.spare.vectors_mut());
-        earlier.fill([0.0; LANES]);
-        self.pass.multiplier.add_product(Plain(self.errors.view()), Transposed(weights), earlier);
+        let errors = Plain(self.errors.view());
+        self.pass.multiplier.multiply(errors, Transposed(weights), None, earlier);
         dispatch!(Level::new(), simd => elementwise::gate(simd, earlier, input.vectors, gain));
         std::mem::swap(&mut self.errors, &mut self.spare);
     }

@@ -3,8 +3,8 @@
 use ndarray::{ArrayView2, ShapeBuilder};
 use std::fmt;
 
-/// The floats in one vector.
-pub(crate) const LANES: usize = 8;
+/// The floats in one vector, and in one cache line.
+pub(crate) const LANES: usize = 16;
 
 /// One vector's worth of floats.
 pub(crate) type Lanes = [f32; LANES];
@@ -14,12 +14,9 @@ pub(crate) type Lanes = [f32; LANES];
 pub(crate) struct Aligned(Vec<f32>);
 
 impl Aligned {
-    /// The floats in a cache line.
-    const LINE: usize = 16;
-
     /// Makes room for `vectors` vectors. The contents are lost if that takes more memory.
     pub(crate) fn reserve(&mut self, vectors: usize) {
-        let floats = vectors * LANES + Self::LINE;
+        let floats = (vectors + 1) * LANES;
         if self.0.len() < floats {
             self.0 = vec![0.0; floats];
         }
@@ -27,8 +24,8 @@ impl Aligned {
 
     #[inline(always)]
     fn start(&self) -> usize {
-        let misalignment = self.0.as_ptr().addr() / size_of::<f32>() % Self::LINE;
-        ((Self::LINE - misalignment) % Self::LINE).min(self.0.len())
+        let misalignment = self.0.as_ptr().addr() / size_of::<f32>() % LANES;
+        ((LANES - misalignment) % LANES).min(self.0.len())
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use crate::{
     kernels::{
         elementwise::{self, Dropout},
-        pack::Factor,
+        pack::Factor::Plain,
         product::Multiplier,
     },
     matrix::Matrix,
@@ -212,8 +212,7 @@ impl ForwardPass {
             output.reshape(input.rows, layer.columns());
             let (output, weights) = (output.vectors_mut(), layer.top(input.columns));
             let bias = &layer.vectors()[weights.vectors.len()..];
-            output.chunks_exact_mut(bias.len()).for_each(|row| row.copy_from_slice(bias));
-            self.multiplier.add_product(Factor::Plain(input), Factor::Plain(weights), output);
+            self.multiplier.multiply(Plain(input), Plain(weights), Some(bias), output);
             if index + 1 < depth {
                 dispatch!(Level::new(), s => elementwise::activate(s, output, dropout, index));
             }

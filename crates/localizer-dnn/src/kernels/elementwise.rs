@@ -3,7 +3,7 @@
 use super::load;
 use crate::matrix::{LANES, Lanes, Matrix};
 use binaural_core::Seed;
-use fearless_simd::{f32x8, prelude::*, u32x8};
+use fearless_simd::{f32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 
 /// Smaller gradients, moments and weights are set to zero. They cannot move a weight, and their
@@ -11,8 +11,8 @@ use fearless_simd_macros::simd;
 const NEGLIGIBLE: f32 = 1e-15;
 
 #[inline(always)]
-fn flush<S: Simd>(values: f32x8<S>, below: f32) -> f32x8<S> {
-    values.abs().simd_lt(below).select(f32x8::splat(values.simd, 0.0), values)
+fn flush<S: Simd>(values: f32x16<S>, below: f32) -> f32x16<S> {
+    values.abs().simd_lt(below).select(f32x16::splat(values.simd, 0.0), values)
 }
 
 /// Writes `(input - mean) * scale` to the rows of `to`, and tells whether all of it is finite.
@@ -66,7 +66,7 @@ impl Dropout {
 /// ReLU, then dropout by a hash of each value's position, so that no mask is stored.
 #[simd]
 pub(crate) fn activate<S: Simd>(simd: S, values: &mut [Lanes], dropout: Dropout, layer: usize) {
-    let zero = f32x8::splat(simd, 0.0);
+    let zero = f32x16::splat(simd, 0.0);
     if dropout.rate == 0.0 {
         for lanes in values {
             load(simd, lanes).max(zero).store_array(lanes);
@@ -76,7 +76,7 @@ pub(crate) fn activate<S: Simd>(simd: S, values: &mut [Lanes], dropout: Dropout,
     let key = dropout.seed.nth(layer).0;
     let threshold = (f64::from(dropout.rate) * f64::from(u32::MAX)) as u32;
     let gain = dropout.gain();
-    let mut position = u32x8::from_fn(simd, |lane| lane as u32) + key as u32;
+    let mut position = u32x16::from_fn(simd, |lane| lane as u32) + key as u32;
     for lanes in values {
         // MurmurHash3's finaliser, keyed half way so that no two steps share a run of draws.
         let hash = (position ^ (position >> 16)) * 0x85eb_ca6b;
@@ -90,7 +90,7 @@ pub(crate) fn activate<S: Simd>(simd: S, values: &mut [Lanes], dropout: Dropout,
 /// Takes gradients back through [`activate`], given what it made.
 #[simd]
 pub(crate) fn gate<S: Simd>(simd: S, gradients: &mut [Lanes], activations: &[Lanes], gain: f32) {
-    let zero = f32x8::splat(simd, 0.0);
+    let zero = f32x16::splat(simd, 0.0);
     for (gradient, activation) in gradients.iter_mut().zip(activations) {
         let active = load(simd, activation).simd_gt(zero);
         active.select(load(simd, gradient) * gain, zero).store_array(gradient);
@@ -109,7 +109,7 @@ pub(crate) fn add_rows<S: Simd>(simd: S, rows: &[Lanes], sum: &mut [Lanes]) {
 
 #[simd]
 pub(crate) fn sum_of_squares<S: Simd>(simd: S, values: &[Lanes]) -> f32 {
-    let mut total = f32x8::splat(simd, 0.0);
+    let mut total = f32x16::splat(simd, 0.0);
     for lanes in values {
         let value = flush(load(simd, lanes), NEGLIGIBLE);
         total += value * value;
@@ -155,18 +155,21 @@ pub(crate) fn adam<S: Simd>(
     [first, second]: &mut [Matrix; 2],
     layer: &mut Matrix,
 ) {
-    let weights = (layer.rows() - 1) * layer.width();
-    let moments = first.vectors_mut().iter_mut().zip(second.vectors_mut());
-    let values = layer.vectors_mut().iter_mut().zip(gradient.vectors());
-    for (position, ((value, gradient), (first, second))) in values.zip(moments).enumerate() {
-        let g = flush(load(simd, gradient) * step.gradient_scale, NEGLIGIBLE);
-        let m = load(simd, first).mul_add(AdamStep::BETA1, g * (1.0 - AdamStep::BETA1));
-        let v = load(simd, second).mul_add(AdamStep::BETA2, g * g * (1.0 - AdamStep::BETA2));
-        flush(m, NEGLIGIBLE).store_array(first);
-        flush(v, NEGLIGIBLE * NEGLIGIBLE).store_array(second);
-        let change = m * step.rate / ((v * step.correction).sqrt() + AdamStep::EPSILON);
-        let kept = if position < weights { step.kept } else { 1.0 };
-        flush(load(simd, value).mul_sub(kept, change), NEGLIGIBLE).store_array(value);
+    let (bias, end) = (layer.vectors().len() - layer.width(), layer.vectors().len());
+    for (part, kept) in [(0..bias, step.kept), (bias..end, 1.0)] {
+        let moments = first.vectors_mut()[part.clone()]
+            .iter_mut()
+            .zip(&mut second.vectors_mut()[part.clone()]);
+        let values = layer.vectors_mut()[part.clone()].iter_mut().zip(&gradient.vectors()[part]);
+        for ((value, gradient), (first, second)) in values.zip(moments) {
+            let g = flush(load(simd, gradient) * step.gradient_scale, NEGLIGIBLE);
+            let m = load(simd, first).mul_add(AdamStep::BETA1, g * (1.0 - AdamStep::BETA1));
+            let v = load(simd, second).mul_add(AdamStep::BETA2, g * g * (1.0 - AdamStep::BETA2));
+            flush(m, NEGLIGIBLE).store_array(first);
+            flush(v, NEGLIGIBLE * NEGLIGIBLE).store_array(second);
+            let change = m * step.rate / ((v * step.correction).sqrt() + AdamStep::EPSILON);
+            flush(load(simd, value).mul_sub(kept, change), NEGLIGIBLE).store_array(value);
+        }
     }
 }
 
@@ -177,7 +180,7 @@ mod tests {
     use ndarray::arr2;
 
     fn kept(seed: u64) -> Vec<f32> {
-        let mut values = vec![[1.0; LANES]; 10_000];
+        let mut values = vec![[1.0; LANES]; 5000];
         let dropout = Dropout { rate: 0.2, seed: Seed(seed) };
         dispatch!(Level::new(), simd => activate(simd, &mut values, dropout, 0));
         values.into_flattened()

@@ -4,11 +4,18 @@ pub(crate) mod elementwise;
 pub(crate) mod pack;
 pub(crate) mod product;
 pub(crate) mod softmax;
+mod tile;
 
-use crate::matrix::Lanes;
-use fearless_simd::{f32x8, prelude::*};
+use crate::matrix::{LANES, Lanes};
+use fearless_simd::{f32x16, prelude::*};
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
-    f32x8::load_array_ref(simd, lanes)
+fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x16<S> {
+    f32x16::load_array_ref(simd, lanes)
+}
+
+/// Whether one register holds a whole [`Lanes`], as with AVX-512.
+#[inline(always)]
+const fn is_wide<S: Simd>() -> bool {
+    S::f32s::LEN == LANES
 }

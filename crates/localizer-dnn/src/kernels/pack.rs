@@ -1,8 +1,8 @@
 //! Copying and transposing pieces of a matrix.
 
-use super::load;
-use crate::matrix::{LANES, Lanes, View};
-use fearless_simd::{Level, dispatch, f32x4, f32x8, prelude::*};
+use super::is_wide;
+use crate::matrix::{LANES, View};
+use fearless_simd::{f32x4, f32x8, f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use std::ops::Range;
 
@@ -22,29 +22,36 @@ impl Factor<'_> {
         }
     }
 
-    /// Copies a piece to `to`, whose rows are `stride` vectors apart. `rows` starts at a multiple
-    /// of [`LANES`], and `vectors` counts along a row.
-    pub(crate) fn copy(self, rows: Range<usize>, vectors: Range<usize>, to: Target<'_>) {
+    /// Copies a piece, which may take in the padding. `rows` starts, and `columns` starts and ends,
+    /// between two of the processor's vectors.
+    pub(crate) fn copy<S: Simd>(
+        self,
+        simd: S,
+        rows: Range<usize>,
+        columns: Range<usize>,
+        to: Target<'_>,
+    ) {
         match self {
-            Self::Plain(from) => copy(from, rows, vectors, to),
-            Self::Transposed(from) => {
-                dispatch!(Level::new(), s => transpose(s, from, rows, vectors, to));
-            }
+            Self::Plain(from) => copy(simd, from, rows, columns, to),
+            Self::Transposed(from) => transpose(simd, from, rows, columns, to),
         }
     }
 }
 
 /// Where a piece is copied to.
 pub(crate) struct Target<'a> {
-    pub(crate) vectors: &'a mut [Lanes],
-    /// The vectors from one row to the next.
+    pub(crate) values: &'a mut [f32],
+    /// The floats from one row to the next.
     pub(crate) stride: usize,
 }
 
-fn copy(from: View<'_>, rows: Range<usize>, vectors: Range<usize>, to: Target<'_>) {
-    for (row, to) in rows.zip(to.vectors.chunks_exact_mut(to.stride)) {
-        let from = &from.vectors[row * from.width()..][vectors.clone()];
-        to.copy_from_slice(from);
+#[simd]
+fn copy<S: Simd>(_: S, from: View<'_>, rows: Range<usize>, columns: Range<usize>, to: Target<'_>) {
+    let from = from.vectors[rows.start * from.width()..rows.end * from.width()]
+        .as_flattened()
+        .chunks_exact(from.width() * LANES);
+    for (from, to) in from.zip(to.values.chunks_exact_mut(to.stride)) {
+        to.copy_from_slice(&from[columns.clone()]);
     }
 }
 
@@ -53,22 +60,37 @@ fn transpose<S: Simd>(
     simd: S,
     from: View<'_>,
     rows: Range<usize>,
-    vectors: Range<usize>,
+    columns: Range<usize>,
     to: Target<'_>,
 ) {
-    let (width, stride) = (from.width(), to.stride);
-    let to = &mut to.vectors[..rows.len() * stride];
-    let columns = rows.start / LANES..rows.end.div_ceil(LANES);
-    let bands = from.vectors.chunks(LANES * width).skip(vectors.start).take(vectors.len());
-    for (position, band) in bands.enumerate() {
-        for (column, to) in columns.clone().zip(to.chunks_mut(LANES * stride)) {
-            let mut square = [f32x8::splat(simd, 0.0); LANES];
+    if is_wide::<S>() {
+        transpose_squares::<S, f32x16<S>, 16>(simd, from, rows, columns, to);
+    } else {
+        transpose_squares::<S, f32x8<S>, 8>(simd, from, rows, columns, to);
+    }
+}
+
+#[inline(always)]
+fn transpose_squares<S: Simd, V: Square<S, N>, const N: usize>(
+    simd: S,
+    from: View<'_>,
+    rows: Range<usize>,
+    columns: Range<usize>,
+    to: Target<'_>,
+) {
+    let (width, stride) = (from.width() * LANES / N, to.stride / N);
+    let to = &mut to.values.as_chunks_mut::<N>().0[..rows.len() * stride];
+    let from = from.vectors.as_flattened().as_chunks::<N>().0;
+    for (position, first) in columns.step_by(N).enumerate() {
+        let band = from.get(first * width..).unwrap_or_default();
+        for (column, to) in (rows.start / N..).zip(to.chunks_mut(N * stride)) {
+            let mut square = [V::splat(simd, 0.0); N];
             for (row, values) in square.iter_mut().enumerate() {
                 if let Some(lanes) = band.get(row * width + column) {
-                    *values = load(simd, lanes);
+                    *values = V::load_array_ref(simd, lanes);
                 }
             }
-            for (row, values) in transpose_square(square).into_iter().enumerate() {
+            for (row, values) in V::transpose(square).iter().enumerate() {
                 if let Some(lanes) = to.get_mut(row * stride + position) {
                     values.store_array(lanes);
                 }
@@ -77,42 +99,47 @@ fn transpose<S: Simd>(
     }
 }
 
-/// Works on quarters, since shuffles within 128 bits are the cheap ones everywhere.
-#[inline(always)]
-fn transpose_square<S: Simd>(rows: [f32x8<S>; LANES]) -> [f32x8<S>; LANES] {
-    let [a, b, c, d, e, f, g, h] = rows;
-    let (top_left, top_right) = transpose_quarters([a.split(), b.split(), c.split(), d.split()]);
-    let (low_left, low_right) = transpose_quarters([e.split(), f.split(), g.split(), h.split()]);
-    let mut columns = rows;
-    for column in 0..LANES / 2 {
-        columns[column] = top_left[column].combine(low_left[column]);
-        columns[column + LANES / 2] = top_right[column].combine(low_right[column]);
+/// A vector of `N` floats, `N` of which can be transposed in registers.
+trait Square<S: Simd, const N: usize>: SimdBase<S, Element = f32, Array = [f32; N]> {
+    fn transpose(rows: [Self; N]) -> [Self; N];
+}
+
+impl<S: Simd> Square<S, 16> for f32x16<S> {
+    #[inline(always)]
+    fn transpose(rows: [Self; 16]) -> [Self; 16] {
+        shuffle(shuffle(shuffle(shuffle(rows))))
     }
-    columns
+}
+
+impl<S: Simd> Square<S, 8> for f32x8<S> {
+    /// Works on quarters, since before AVX-512 shuffles within 128 bits are the cheap ones.
+    #[inline(always)]
+    fn transpose(rows: [Self; 8]) -> [Self; 8] {
+        let [a, b, c, d, e, f, g, h] = rows;
+        let (top_left, top_right) = quarters([a.split(), b.split(), c.split(), d.split()]);
+        let (low_left, low_right) = quarters([e.split(), f.split(), g.split(), h.split()]);
+        let mut columns = rows;
+        for column in 0..4 {
+            columns[column] = top_left[column].combine(low_left[column]);
+            columns[column + 4] = top_right[column].combine(low_right[column]);
+        }
+        columns
+    }
 }
 
 type Quarter<S> = [f32x4<S>; 4];
 
 #[inline(always)]
-fn transpose_quarters<S: Simd>(
-    [a, b, c, d]: [(f32x4<S>, f32x4<S>); 4],
-) -> (Quarter<S>, Quarter<S>) {
-    (transpose_quarter([a.0, b.0, c.0, d.0]), transpose_quarter([a.1, b.1, c.1, d.1]))
+fn quarters<S: Simd>([a, b, c, d]: [(f32x4<S>, f32x4<S>); 4]) -> (Quarter<S>, Quarter<S>) {
+    (shuffle(shuffle([a.0, b.0, c.0, d.0])), shuffle(shuffle([a.1, b.1, c.1, d.1])))
 }
 
+/// Interleaves the top half of a square with the bottom half. Doing so log₂ `N` times transposes it.
 #[inline(always)]
-fn transpose_quarter<S: Simd>([a, b, c, d]: Quarter<S>) -> Quarter<S> {
-    let ((even_low, even_high), (odd_low, odd_high)) = (a.interleave(c), b.interleave(d));
-    let ((a, b), (c, d)) = (even_low.interleave(odd_low), even_high.interleave(odd_high));
-    [a, b, c, d]
-}
-
-/// Sets bit `i` where value `i` of at most 64 is not zero.
-#[inline(always)]
-pub(super) fn nonzero_bits<S: Simd>(simd: S, values: &[Lanes]) -> u64 {
-    let mut bits = 0;
-    for lanes in values.iter().rev() {
-        bits = bits << LANES | load(simd, lanes).simd_ne(0.0).to_bitmask();
+fn shuffle<S: Simd, V: SimdBase<S>, const N: usize>(rows: [V; N]) -> [V; N] {
+    let mut shuffled = rows;
+    for row in 0..N / 2 {
+        (shuffled[2 * row], shuffled[2 * row + 1]) = rows[row].interleave(rows[row + N / 2]);
     }
-    bits
+    shuffled
 }

@@ -2,7 +2,7 @@
 
 use super::load;
 use crate::matrix::LANES;
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use std::f32::consts::LOG2_E;
 
@@ -76,26 +76,26 @@ fn compare<S: Simd>(
 }
 
 #[inline(always)]
-fn padded<S: Simd>(simd: S, values: &[f32], padding: f32) -> f32x8<S> {
-    f32x8::from_fn(simd, |lane| values.get(lane).copied().unwrap_or(padding))
+fn padded<S: Simd>(simd: S, values: &[f32], padding: f32) -> f32x16<S> {
+    f32x16::from_fn(simd, |lane| values.get(lane).copied().unwrap_or(padding))
 }
 
 /// eˣ for x <= 0, as 2ⁿ times a Taylor series in the remainder, which is within ±ln(2) / 2.
 #[inline(always)]
-fn exp<S: Simd>(x: f32x8<S>) -> f32x8<S> {
+fn exp<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     /// Adding 1.5 · 2²³ rounds to a whole number, and leaves it, biased by 127, in the low bits.
     const ROUNDER: f32 = 12_582_912.0 + 127.0;
     /// ln(2) in two parts. The first has so few bits that its multiples are exact.
     const LN_2: [f32; 2] = [355.0 / 512.0, -2.121_944_4e-4];
-    let x = x.simd_lt(FLOOR).select(f32x8::splat(x.simd, FLOOR), x);
+    let x = x.simd_lt(FLOOR).select(f32x16::splat(x.simd, FLOOR), x);
     let biased = x.mul_add(LOG2_E, ROUNDER);
     let n = biased - ROUNDER;
     let remainder = n.mul_add(-LN_2[1], n.mul_add(-LN_2[0], x));
-    let mut series = f32x8::splat(x.simd, 1.0 / 720.0);
+    let mut series = f32x16::splat(x.simd, 1.0 / 720.0);
     for factorial in [120.0, 24.0, 6.0, 2.0, 1.0, 1.0] {
         series = series.mul_add(remainder, 1.0 / factorial);
     }
-    series * f32x8::from_bits(biased.to_bits() << (f32::MANTISSA_DIGITS - 1))
+    series * f32x16::from_bits(biased.to_bits() << (f32::MANTISSA_DIGITS - 1))
 }
 
 #[cfg(test)]
