@@ -44,6 +44,9 @@ pub enum Problem {
     /// It holds this, and not the responses of two ears.
     #[error("expected the responses of two ears (SOFA or CIPIC MATLAB), found {0}")]
     NotAHead(String),
+    /// It holds this, which databases keep beside their heads. In a folder it is skipped.
+    #[error("expected the responses of two ears to sources around them, found {0}")]
+    Unrelated(&'static str),
     /// It breaks the rules of its format.
     #[error("damaged or truncated: {0}")]
     Malformed(String),

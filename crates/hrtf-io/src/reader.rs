@@ -92,8 +92,9 @@ impl Reader {
     /// Reads the heads in files and folder trees, in parallel, and does not judge them.
     ///
     /// They come in the order of `paths`, sorted by path within each tree. Other files in a tree are
-    /// skipped. A head is named after its file; CIPIC's subjects and WAV heads after their folder.
-    /// Names that would be equal start with the folders that tell them apart.
+    /// skipped, headphone responses among them. A head is named after its file; CIPIC's subjects and
+    /// WAV heads after their folder. Names that would be equal start with the folders that tell them
+    /// apart.
     ///
     /// # Errors
     /// If a folder holds no head, or a head's file is damaged, holds something else, or is over the

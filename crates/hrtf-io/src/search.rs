@@ -17,7 +17,10 @@ pub(crate) struct Candidate<'a> {
 }
 
 enum Kind<'a> {
+    /// A file that was named itself.
     File,
+    /// A file met in a tree, whose name says that it is a head.
+    Member,
     /// A MATLAB file met in a tree, which may hold anything.
     PerhapsStray,
     WavFolder(&'a Naming, Vec<(PathBuf, Label)>),
@@ -35,7 +38,7 @@ pub(crate) fn candidates<'a>(
     let mut folders: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for file in files_under(path, &["sofa", "mat", "wav", "flac"])? {
         if has_extension(&file, &["sofa"]) || is_cipic_subject(&file) {
-            found.push(Candidate { path: file, kind: Kind::File });
+            found.push(Candidate { path: file, kind: Kind::Member });
         } else if has_extension(&file, &["mat"]) {
             found.push(Candidate { path: file, kind: Kind::PerhapsStray });
         } else if let Some((naming, (folder, label))) =
@@ -57,7 +60,8 @@ impl Candidate<'_> {
         let head = match &self.kind {
             Kind::WavFolder(naming, files) => naming.read(&self.path, files)?,
             kind => match (read_file(&self.path), kind) {
-                (Err(Problem::NotAHead(_)), Kind::PerhapsStray) => return Ok(None),
+                (Err(Problem::NotAHead(_)), Kind::PerhapsStray)
+                | (Err(Problem::Unrelated(_)), Kind::Member) => return Ok(None),
                 (head, _) => head.map_err(|problem| problem.at(&self.path))?,
             },
         };

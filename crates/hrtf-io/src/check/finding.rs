@@ -19,6 +19,12 @@ pub enum Finding {
     /// The ear that is reached first is the quieter one.
     #[error("its delays and its levels disagree on which ear is the left; is Data.Delay reversed?")]
     CuesDisagree,
+    /// Directions that are stated to be close have far different interaural delays.
+    #[error(
+        "its directions do not fit its responses: neighbours have far different interaural delays; \
+         check the order, type and units of the positions"
+    )]
+    Misplaced,
     /// Both ears are reached at once, as in minimum-phase responses without their delays.
     #[error("no interaural delay: the responses may be minimum-phase, with their delays left out")]
     NoDelay,
@@ -43,9 +49,17 @@ pub enum Finding {
     SameAs(String),
 }
 
+/// The turn, in degrees, past which a head is more likely described in other axes than badly seated.
+const FATAL_TURN: f64 = 45.0;
+
 impl Finding {
     /// Whether [`ensure_usable`](crate::ensure_usable) refuses the head for it.
     pub fn is_fatal(&self) -> bool {
-        matches!(self, Self::NonFinite(_) | Self::Silent(_) | Self::Reversed | Self::CuesDisagree)
+        match self {
+            Self::Turned { yaw, roll } => yaw.abs().max(roll.abs()) > FATAL_TURN,
+            Self::NonFinite(_) | Self::Silent(_) => true,
+            Self::Reversed | Self::CuesDisagree | Self::Misplaced => true,
+            Self::NoDelay | Self::Backwards | Self::CopyOf(_) | Self::SameAs(_) => false,
+        }
     }
 }

@@ -8,8 +8,11 @@ use rayon::prelude::*;
 use std::ops::Range;
 
 /// A copy's mean differences are under these, in decibels and seconds.
-const COPY_LEVEL: f32 = 0.05;
-const COPY_DELAY: f64 = 1e-6;
+const COPY_LEVEL: f32 = 0.2;
+const COPY_DELAY: f64 = 2.5e-6;
+
+/// How far the estimates of one delay at two rates lie apart at most, in samples at the lower.
+const RESAMPLED_DELAY: f64 = 0.2;
 
 /// The probes that two heads must share for their detail to be compared.
 const LEAST_PROBES: usize = 75;
@@ -83,7 +86,11 @@ fn shared<'a>(a: &'a Profile, b: &'a Profile) -> Vec<(&'a Probe, &'a Probe)> {
 pub(super) fn is_copy(a: &Profile, b: &Profile) -> bool {
     let (shared, bands) = (shared(a, b), a.bands.min(b.bands));
     let delay_difference: f64 = shared.iter().map(|(a, b)| (a.delay - b.delay).abs()).sum();
-    if delay_difference >= COPY_DELAY * shared.len() as f64 {
+    let tolerance = match a.sample_rate == b.sample_rate {
+        true => COPY_DELAY,
+        false => COPY_DELAY.max(RESAMPLED_DELAY / f64::from(a.sample_rate.min(b.sample_rate))),
+    };
+    if delay_difference >= tolerance * shared.len() as f64 {
         return false;
     }
     let differences = shared.iter().map(|(a, b)| combine(a.levels, b.levels, |a, b| a - b));

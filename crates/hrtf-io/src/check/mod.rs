@@ -1,6 +1,7 @@
 //! Judging heads from their responses. `ReceiverPosition` is never used: its sign is wrong in
 //! several databases whose data is right.
 
+mod continuity;
 mod finding;
 mod likeness;
 mod pose;
@@ -42,7 +43,7 @@ pub fn same_head_groups(heads: &[Head]) -> Vec<usize> {
     likeness::groups(&heads.par_iter().map(Profile::of).collect::<Vec<_>>())
 }
 
-/// Refuses heads that would give wrong directions: reversed, silent or non-finite ones.
+/// Refuses heads that would give wrong directions: those with a [fatal](Finding::is_fatal) finding.
 ///
 /// # Errors
 /// [`Error::Unusable`], for the first such head.
@@ -92,5 +93,11 @@ fn alone(head: &Head, profile: &Profile) -> Vec<Finding> {
     let silent = count(|taps| taps.iter().all(|tap| *tap == 0.0));
     let faults = [(non_finite, Finding::NonFinite(non_finite)), (silent, Finding::Silent(silent))];
     let faults = faults.into_iter().filter(|(count, _)| *count > 0).map(|(_, finding)| finding);
-    faults.chain(pose::findings(profile)).collect()
+    // A pose means nothing where the directions are wrong.
+    let pose = if continuity::is_broken(head) {
+        vec![Finding::Misplaced]
+    } else {
+        pose::findings(profile)
+    };
+    faults.chain(pose).collect()
 }

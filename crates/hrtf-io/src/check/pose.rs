@@ -47,8 +47,10 @@ pub(super) fn findings(profile: &Profile) -> Vec<Finding> {
         (-1, _) | (_, -1) => findings.push(Finding::Reversed),
         _ => {}
     }
-    let degrees = |fit: Option<[f64; 2]>| fit.map_or(0.0, |[a, y]| (a / y).atan().to_degrees());
-    let (yaw, roll) = (-degrees(yaw), degrees(roll));
+    // Each angle is that out of the plane of the other two axes, so that one turn leaves the other 0.
+    let [x, z] = [yaw, roll].map(|fit| fit.map_or(0.0, |[along, _]| along * delay.signum()));
+    let y = yaw.or(roll).map_or(delay, |[_, y]| y);
+    let (yaw, roll) = (-x.atan2(y.hypot(z)).to_degrees(), z.atan2(y.hypot(x)).to_degrees());
     if size < LEAST_DELAY {
         findings.push(Finding::NoDelay);
     } else if yaw.abs().max(roll.abs()) > MAX_TURN {

@@ -26,6 +26,7 @@ pub(super) struct Profile {
     pub(super) probes: Vec<Option<Probe>>,
     /// How many of the bands the sample rate holds. The levels of the rest are 0.
     pub(super) bands: usize,
+    pub(super) sample_rate: u32,
     /// A head that was made in memory is simulated, and so cannot have been measured twice.
     pub(super) is_from_file: bool,
 }
@@ -62,6 +63,7 @@ impl Profile {
         Self {
             probes: Grid::sphere(PROBES).iter().map(probe).collect(),
             bands,
+            sample_rate: head.sample_rate(),
             is_from_file: head.path().is_some(),
         }
     }

@@ -29,10 +29,11 @@ pub(super) fn apply(
 /// The delay of each response, or none at all.
 fn read(file: &SofaFile, layout: Layout) -> Result<Vec<f64>, Problem> {
     let Some(variable) = file.find("Data.Delay")? else { return Ok(Vec::new()) };
-    let values = variable.finite_values()?;
-    if values.iter().all(|delay| *delay == values[0]) {
+    let values = variable.values()?;
+    if values.iter().all(|delay| delay.total_cmp(&values[0]).is_eq()) {
         return Ok(Vec::new());
     }
+    let values = variable.ensure_finite(values)?;
     let fits = |found: usize, full: usize| found == 1 || found == full;
     let (measurements, emitters) = match variable.shape[..] {
         [2] => (1, 1),

@@ -7,6 +7,9 @@ use crate::{
 use rust_hdf5::{DatatypeMessage, H5Attribute, H5Dataset, H5File, Hdf5Error, StorageLayout};
 use std::path::Path;
 
+/// What netCDF reads where no floating-point value was written.
+const FILL: f64 = 9.969_209_968_386_869e36;
+
 pub(super) struct SofaFile {
     file: H5File,
     bytes: u64,
@@ -64,7 +67,7 @@ impl Variable {
         text(self.dataset.attr(name)).map(|text| text.to_lowercase())
     }
 
-    /// The values, in row-major order.
+    /// The values, in row-major order. Those that were never written are NaN.
     pub(super) fn values(&self) -> Result<Vec<f64>, Problem> {
         self.ensure_plausible()?;
         let values = match self.dataset.datatype() {
@@ -72,15 +75,19 @@ impl Variable {
                 .map(|values| values.into_iter().map(|value| value as f64).collect()),
             _ => self.dataset.read_numeric_as::<f64>(),
         };
-        let values = values.map_err(|cause| damaged(&self.name, cause))?;
+        let mut values: Vec<f64> = values.map_err(|cause| damaged(&self.name, cause))?;
         if values.len() != product(&self.shape) {
             return Err(self.wrong_shape("as many values as its shape says"));
         }
+        values.iter_mut().for_each(|value| *value = if *value == FILL { f64::NAN } else { *value });
         Ok(values)
     }
 
     pub(super) fn finite_values(&self) -> Result<Vec<f64>, Problem> {
-        let values = self.values()?;
+        self.ensure_finite(self.values()?)
+    }
+
+    pub(super) fn ensure_finite(&self, values: Vec<f64>) -> Result<Vec<f64>, Problem> {
         match values.iter().find(|value| !value.is_finite()) {
             Some(value) => Err(Problem::field(&self.name, "finite numbers", value)),
             None => Ok(values),

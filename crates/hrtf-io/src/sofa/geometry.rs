@@ -13,14 +13,20 @@ pub(super) fn sources(
     file: &SofaFile,
     layout: Layout,
 ) -> Result<(Vec<Direction>, Option<Vec<f64>>), Problem> {
-    if file
-        .find("EmitterPosition")?
-        .and_then(|e| e.text("Type"))
-        .is_some_and(|t| t.contains("harmonics"))
-    {
+    // A single harmonic is the same in all directions, and is what some writers state by default.
+    let emitter_type = file.find("EmitterPosition")?.and_then(|variable| variable.text("Type"));
+    if layout.emitters > 1 && emitter_type.is_some_and(|kind| kind.contains("harmonics")) {
         return Err(Problem::NotAHead("spherical harmonics; sample them on a grid first".into()));
     }
     limits::ensure_size(layout.count(), layout.length)?;
+    let is_early = matches!(file.text("SOFAConventionsVersion").as_deref(), Some("0.1" | "0.2"))
+        && file.text("SOFAConventions").as_deref() == Some("SimpleFreeFieldHRIR");
+    if let Some(rotation) = file.find("ListenerRotation")?.filter(|_| is_early) {
+        if rotation.shape != [layout.count(), 3] {
+            return Err(rotation.wrong_shape(format!("{} x 3", layout.count())));
+        }
+        return Ok((from_rotation(&rotation.finite_values()?), None));
+    }
     let read = |name, spherical| Points::read(file, name, layout, spherical);
     let source = read("SourcePosition", true)?;
     let source = source.ok_or_else(|| Problem::field("SourcePosition", "a variable", "none"))?;
@@ -51,6 +57,14 @@ pub(super) fn sources(
     Ok((directions, distances.iter().all(|metres| metres.is_normal()).then_some(distances)))
 }
 
+/// Before version 0.3, SimpleFreeFieldHRIR kept each source's azimuth and elevation in the first two
+/// angles of `ListenerRotation`.
+fn from_rotation(angles: &[f64]) -> Vec<Direction> {
+    let direction =
+        |&[azimuth, elevation, _]: &Vector| Direction::from_azimuth_elevation(azimuth, elevation);
+    angles.as_chunks().0.iter().map(direction).collect()
+}
+
 /// A variable with three coordinates, for all measurements and emitters or for each.
 struct Points {
     values: Vec<f64>,
@@ -61,8 +75,8 @@ struct Points {
 }
 
 impl Points {
-    /// `None` if the variable is missing, or is only zeros and so changes nothing. `spherical`
-    /// applies if it states neither type nor units.
+    /// `None` if the variable is missing, or is only zeros or unwritten and so changes nothing.
+    /// `spherical` applies if it states neither type nor units.
     fn read(
         file: &SofaFile,
         name: &str,
@@ -70,8 +84,9 @@ impl Points {
         spherical: bool,
     ) -> Result<Option<Self>, Problem> {
         let Some(variable) = file.find(name)? else { return Ok(None) };
-        let values = variable.finite_values()?;
-        if name != "SourcePosition" && values.iter().all(|value| *value == 0.0) {
+        let mut values = variable.values()?;
+        let is_blank = values.iter().all(|v| *v == 0.0) || values.iter().all(|v| v.is_nan());
+        if name != "SourcePosition" && is_blank {
             return Ok(None);
         }
         let Layout { measurements, emitters, .. } = layout;
@@ -92,6 +107,12 @@ impl Points {
             None => has_unit("deg").zip(has_unit("rad")).map_or(spherical, |(a, b)| a || b),
             Some(other) => return Err(Problem::field(name, "type spherical or cartesian", other)),
         };
+        if spherical && strides[2] == 1 {
+            // A plane wave's distance is unknown or infinite.
+            let distances = values.iter_mut().skip(2).step_by(3);
+            distances.filter(|metres| !metres.is_finite()).for_each(|metres| *metres = 0.0);
+        }
+        let values = variable.ensure_finite(values)?;
         let degrees = if has_unit("rad") == Some(true) { 1_f64.to_degrees() } else { 1.0 };
         Ok(Some(Self { values, strides, degrees: spherical.then_some(degrees) }))
     }

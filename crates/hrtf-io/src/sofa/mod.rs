@@ -25,10 +25,10 @@ pub(crate) fn read(path: &Path) -> Result<Head, Problem> {
     let convention = file.text("SOFAConventions").unwrap_or_else(|| "none".into());
     let holds = |what: &str| Problem::NotAHead(format!("{what} (SOFA convention: {convention})"));
     if convention.contains("Headphone") {
-        return Err(holds("headphone responses"));
+        return Err(Problem::Unrelated("headphone responses"));
     }
     if convention.contains("Directivity") {
-        return Err(holds("a source's directivity"));
+        return Err(Problem::Unrelated("a source's directivity"));
     }
     let data =
         ["Data.IR", "Data.Real", "Data.SOS"].iter().find_map(|name| file.find(name).transpose());
