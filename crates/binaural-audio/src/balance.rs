@@ -3,8 +3,11 @@
 use crate::Problem;
 use std::ops::AddAssign;
 
-/// The power ratio, -60 dB, under which a channel counts as dead beside the other, and the
-/// channels' difference as none. A head shadows an ear by 40 dB at the very most.
+/// The power ratio, -50 dB, under which a channel counts as dead beside the other: an unplugged
+/// input still has noise. A head shadows an ear by 40 dB at the very most.
+const DEAD: f64 = 1e-5;
+
+/// The power ratio, -60 dB, under which the channels' difference counts as none.
 const NEGLIGIBLE: f64 = 1e-6;
 
 /// The power, -70 dB of full scale, under which one second alone says nothing: rounding to 16 bits
@@ -118,12 +121,8 @@ impl Moments {
 
     fn ensure_both_alive(&self) -> Result<(), Problem> {
         match self.powers() {
-            [left, right, _] if left < NEGLIGIBLE * right => {
-                Err(Problem::DeadChannel { ear: "left" })
-            }
-            [left, right, _] if right < NEGLIGIBLE * left => {
-                Err(Problem::DeadChannel { ear: "right" })
-            }
+            [left, right, _] if left < DEAD * right => Err(Problem::DeadChannel { ear: "left" }),
+            [left, right, _] if right < DEAD * left => Err(Problem::DeadChannel { ear: "right" }),
             _ => Ok(()),
         }
     }

@@ -1,12 +1,17 @@
 //! Every format that Symphonia decodes.
 
 use crate::{Problem, decoder::Format};
+use std::io::ErrorKind::UnexpectedEof;
 use symphonia::core::{
     codecs::audio::{AudioDecoder, well_known::CODEC_ID_MP3},
     errors::Error,
     formats::{FormatReader, Track, TrackType, probe::Hint},
     io::{MediaSource, MediaSourceStream},
 };
+
+const SIGNATURES: [&[u8]; 6] = [b"RIFF", b"FORM", b"fLaC", b"OggS", b"ID3", b"ftyp"];
+
+const OTHER_CODEC: &str = "its codec, such as Opus or HE-AAC; convert it to WAV or FLAC";
 
 /// Decodes the default audio track, packet by packet.
 pub(crate) struct Codec {
@@ -21,12 +26,21 @@ pub(crate) struct Codec {
 }
 
 impl Codec {
-    pub(crate) fn open(input: Box<dyn MediaSource>) -> Result<(Self, Format), Problem> {
+    /// `start` is the first bytes of `input`.
+    pub(crate) fn open(
+        start: &[u8],
+        input: Box<dyn MediaSource>,
+    ) -> Result<(Self, Format), Problem> {
+        let is_known = SIGNATURES.iter().any(|s| start.windows(s.len()).any(|bytes| bytes == *s));
         let stream = MediaSourceStream::new(input, Default::default());
         let container = symphonia::default::get_probe()
             .probe(&Hint::new(), stream, Default::default(), Default::default())
             .map_err(|error| match error {
                 Error::Unsupported(what) if what.contains("probe") => Problem::NotAudio,
+                // The probe takes some bytes of other formats for an MP3 frame, and reads on.
+                Error::IoError(cause) if cause.kind() == UnexpectedEof && !is_known => {
+                    Problem::NotAudio
+                }
                 error => problem(error),
             })?;
         let track = container.default_track(TrackType::Audio).ok_or(Problem::NotAudio)?;
@@ -38,7 +52,10 @@ impl Codec {
         }
         let decoder = symphonia::default::get_codecs()
             .make_audio_decoder(parameters, &Default::default())
-            .map_err(problem)?;
+            .map_err(|error| match error {
+                Error::Unsupported(_) => Problem::Unsupported(OTHER_CODEC.into()),
+                error => problem(error),
+            })?;
         let frames = promised_frames(track, parameters.codec == CODEC_ID_MP3);
         let (track, block) = (track.id, Vec::new());
         let mut codec =

@@ -12,8 +12,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-const EXTENSIONS: &[&str] =
-    &["wav", "rf64", "flac", "aif", "aiff", "aifc", "sph", "nist", "ogg", "oga", "mp3", "m4a"];
+const EXTENSIONS: &[&str] = &[
+    "wav", "rf64", "flac", "aif", "aiff", "aifc", "sph", "nist", "ogg", "oga", "mp3", "m4a", "aac",
+];
 
 /// Reads audio files, and the audio files in folder trees, in parallel.
 ///

@@ -98,7 +98,7 @@ impl Decoder {
                 }
             }
         }
-        let (codec, format) = Codec::open(input)?;
+        let (codec, format) = Codec::open(signature, input)?;
         Ok(Self { samples: Samples::Coded(codec), format, start: 0, frames: 0 })
     }
 

@@ -30,7 +30,7 @@ pub enum Problem {
     #[error("cannot be read: {0}")]
     Io(io::Error),
     /// Its content is no known audio format.
-    #[error("not audio: expected WAV, FLAC, AIFF, NIST SPHERE, Ogg Vorbis, MP3 or M4A")]
+    #[error("not audio in a known format: WAV, FLAC, AIFF, NIST SPHERE, Ogg Vorbis, MP3 or M4A")]
     NotAudio,
     /// It breaks the rules of its format.
     #[error("damaged: {0}")]

@@ -49,7 +49,9 @@ pub(crate) fn read_header(
     let data_bytes = match long_size {
         Some(0 | u64::MAX) => None,
         Some(size) => Some(size),
-        None if file_bytes == Some(riff_bytes) => Some(size.into()),
+        None if file_bytes == Some(riff_bytes) && position + u64::from(size) <= riff_bytes => {
+            Some(size.into())
+        }
         // Past 4 GiB the 32-bit sizes have wrapped round.
         None if is_placeholder(size) || file_bytes > Some(u32::MAX.into()) => None,
         None => Some(size.into()),

@@ -25,6 +25,7 @@ fn every_form_gives_the_same_samples_from_a_file_and_from_a_stream() {
         unsized_wav(0, &samples),
         unsized_wav(0x7fff_f000, &samples),
         unsized_wav(u32::MAX, &samples),
+        [&wav(&fmt(1, 2, 16), &shorts)[..40], &[0xff; 4], &shorts].concat(),
         nist("pcm", &samples),
         aiff(&samples),
     ];
@@ -60,6 +61,10 @@ fn a_wrong_kind_of_file_is_refused_with_its_name_and_the_cause() {
     assert_refused(read_bytes(b""), "empty");
     assert_refused(read_bytes(&float_wav(2, &[])), "empty");
     assert_refused(read_bytes(&b"Some notes.\n".repeat(20)), "not audio");
+    assert_refused(
+        read_bytes(&[b".snd", &[0xff, 0xfb, 0x90, 0][..], &[1; 40]].concat()),
+        "not audio",
+    );
     assert_refused(read_bytes(&nist("pcm,embedded-shorten-v2.00", &tones(9))), "shorten");
 }
 

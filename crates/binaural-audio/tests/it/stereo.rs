@@ -50,7 +50,7 @@ fn faulty_ears_are_refused_at_any_level() {
         assert_refused(read_changed(900, |_, [_, r]| [0.25, gain * r]), "left channel is dead");
         assert_refused(read_changed(900, |_, [l, _]| [gain * l; 2]), "identical");
     }
-    assert_refused(read_changed(900, |_, [l, r]| [l, 1e-4 * r]), "dead");
+    assert_refused(read_changed(900, |_, [l, r]| [l, 2e-3 * r]), "dead");
     assert_refused(read_changed(900, |_, [l, r]| [l, l + 1e-4 * r]), "identical");
     for bad in [f32::NAN, f32::INFINITY] {
         assert_refused(
