@@ -22,7 +22,8 @@ pub struct Label {
 /// are in degrees, positive to the left and up.
 ///
 /// # Errors
-/// If the file cannot be read or has no labels, a cell is missing or an angle is out of range.
+/// If the file cannot be read or has no labels, a cell or a recording is missing, or an angle is
+/// out of range.
 pub fn read_labels(path: impl AsRef<Path>) -> Result<Vec<Label>, Error> {
     let path = path.as_ref();
     labels(&Sheet::read(path, MAX_BYTES)?, path.parent().unwrap_or(Path::new("")))
@@ -45,7 +46,12 @@ fn labels(sheet: &Sheet, folder: &Path) -> Result<Vec<Label>, Error> {
         let azimuth = angle(sheet, &row, azimuth, "azimuth", 360.0)?;
         let elevation = angle(sheet, &row, elevation, "elevation", 90.0)?;
         let direction = Direction::from_azimuth_elevation(azimuth, elevation);
-        Ok(Label { file: folder.join(name), direction })
+        let file = folder.join(name);
+        if !file.exists() {
+            let found = format!("nothing at {}", file.display());
+            return Err(sheet.fault(Some(&row), "a recording", found));
+        }
+        Ok(Label { file, direction })
     };
     let labels = rows.map(label).collect::<Result<Vec<_>, _>>()?;
     if labels.is_empty() {

@@ -10,6 +10,9 @@ fn from_file<T>(
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("table.csv");
     fs::write(&path, bytes).unwrap();
+    ["a.wav", "my clip.wav"]
+        .iter()
+        .for_each(|name| fs::write(path.with_file_name(name), "").unwrap());
     read(path).map_err(|error| error.to_string())
 }
 
@@ -103,6 +106,7 @@ fn a_faulty_label_file_gets_its_line() {
         ("file,azimuth\na.wav,3\n", "line 1: expected one column named \"elevation\""),
         ("file,azimuth,elevation\na.wav,30,5,0\n", "line 2: expected 3 cells"),
         ("a.wav,0,0\nb.wav,30\n", "line 2: expected a finite number in column 3"),
+        ("a.wav,5,0\nTotal,5,0\n", "line 2: expected a recording, found nothing at"),
         ("a.wav,0,120\n", "line 1: expected an elevation within ±90°"),
     ] {
         let error = labels(text).unwrap_err();
