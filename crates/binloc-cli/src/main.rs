@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod datasets;
+mod overwriting;
 mod print;
 mod progress;
 

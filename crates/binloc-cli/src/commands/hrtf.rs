@@ -1,6 +1,6 @@
 //! `binloc hrtf`: describe, audit or convert heads.
 
-use crate::{arguments::Compute, datasets, print};
+use crate::{arguments::Compute, datasets, overwriting::ensure_spared, print};
 use anyhow::{Context, Result, ensure};
 use binloc::{
     Direction, Head,
@@ -141,12 +141,16 @@ fn convert(conversion: &Conversion) -> Result<()> {
             !is_file || count <= 1,
             "{shown}: a SOFA file holds one head; name a folder for {count}"
         );
+        let path_for = |head: &Head| match is_file {
+            true => output.clone(),
+            false => output.join(format!("{}.sofa", head.name())),
+        };
+        let paths: Vec<_> = heads.iter().map(path_for).collect();
+        ensure_spared(heads.iter().filter_map(Head::path), paths.iter().map(PathBuf::as_path))?;
         if !is_file {
             fs::create_dir_all(output).with_context(|| format!("cannot create {shown}"))?;
         }
-        for head in heads {
-            let path =
-                if is_file { output.clone() } else { output.join(format!("{}.sofa", head.name())) };
+        for (head, path) in heads.into_iter().zip(paths) {
             hrtf::write_sofa(&path, &conversion.prepare(head)?)?;
             print::line(path.display())?;
         }

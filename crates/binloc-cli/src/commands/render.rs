@@ -2,6 +2,7 @@
 
 use crate::{
     arguments::{Compute, Heads},
+    overwriting::ensure_spared,
     print,
 };
 use anyhow::{Result, bail, ensure};
@@ -10,6 +11,7 @@ use binloc::{
     audio::{self, Resample},
     synth::{self, DiffuseField, Room},
 };
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -18,7 +20,7 @@ pub(crate) struct Args {
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// The ear signals, as 32-bit floating-point WAV at the input's sample rate
-    #[arg(value_name = "OUT.wav")]
+    #[arg(value_name = "OUT.wav", value_parser = PathBufValueParser::new().try_map(wav))]
     output: PathBuf,
     #[command(flatten)]
     heads: Heads,
@@ -44,6 +46,12 @@ pub(crate) struct Args {
     compute: Compute,
 }
 
+fn wav(path: PathBuf) -> Result<PathBuf> {
+    let is_wav = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav"));
+    ensure!(is_wav, "expected a name that ends in .wav");
+    Ok(path)
+}
+
 fn finite(text: &str) -> Result<f64> {
     let value: f64 = text.parse()?;
     ensure!(value.is_finite(), "expected a finite number");
@@ -58,6 +66,7 @@ fn elevation(text: &str) -> Result<f64> {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let seed = args.compute.start()?;
+    ensure_spared([&*args.input], [&*args.output])?;
     let heads = args.heads.require()?;
     let [head] = &heads[..] else { bail!("--hrtf: expected one head, found {}", heads.len()) };
     let mut ears = hear(&args, &audio::read_mono(&args.input)?, head, seed)?;
