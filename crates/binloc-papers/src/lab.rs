@@ -2,22 +2,19 @@
 
 use crate::{findings::Findings, scores::Scores};
 use binloc::{
-    Clip, Error, Grid, Head, Model, Progress, Recipe, Seed,
+    Clip, Error, FeatureExtractor, Grid, Head, Model, Progress, Recipe, Seed, Stereo,
     eval::{Split, Trial},
     recipe::{Data, Signals},
     train::{Dataset, RunFolder, Stimuli, Trainer, evaluate, in_turns},
 };
 use serde::{Serialize, de::DeserializeOwned};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 /// Of 240 sentences, 50 each for testing and validation, as Wang et al. have.
 const TEST_SHARE: f64 = 50.0 / 240.0;
 const VALIDATION_SHARE: f64 = 50.0 / 190.0;
 /// Jobs with up to this much training data are fitted side by side.
 const MAX_BYTES_ABREAST: usize = 1 << 30;
-
-/// The data sets of each job, by its name.
-type Rendered<'a> = BTreeMap<&'a str, Vec<Dataset>>;
 
 /// A corpus, divided by speaker.
 pub(crate) struct Speech {
@@ -62,8 +59,8 @@ pub(crate) struct Trained {
 }
 
 /// What is played while training.
-pub(crate) struct Lessons {
-    pub(crate) training: Stimuli,
+struct Lessons {
+    training: Stimuli,
     validation: Option<Stimuli>,
 }
 
@@ -112,7 +109,7 @@ impl<'a> Lab<'a> {
         (0..self.heads.len()).filter(|head| !excluded.contains(head)).collect()
     }
 
-    pub(crate) fn lessons(&self, data: &Data, sample_rate: u32) -> Result<Lessons, Error> {
+    fn lessons(&self, data: &Data, sample_rate: u32) -> Result<Lessons, Error> {
         let Speech { seen, validation: split, .. } = self.speech;
         let stimuli = |indices: &[usize], signals: &Signals, name: &str| {
             let clips = indices.iter().map(|&i| &seen[i]);
@@ -128,6 +125,11 @@ impl<'a> Lab<'a> {
     /// Sounds of the test speakers.
     pub(crate) fn test_stimuli(&self, signals: &Signals, rate: u32) -> Result<Stimuli, Error> {
         Ok(Stimuli::new(&self.speech.test, signals, rate, self.seed.named("test"))?)
+    }
+
+    /// How many sounds each direction plays in training, which a small corpus may limit.
+    pub(crate) fn training_sounds(&self, data: &Data, sample_rate: u32) -> Result<usize, Error> {
+        Ok(self.lessons(data, sample_rate)?.training.per_direction())
     }
 
     /// Says so if the corpus has fewer sentences than `data` asks for.
@@ -155,41 +157,49 @@ impl<'a> Lab<'a> {
         Ok(())
     }
 
-    /// Trains jobs that have one grid and sample rate. Each head is rendered once for all of them.
-    pub(crate) fn train(
-        &self,
-        task: &str,
-        jobs: Vec<Job>,
-        lessons: &Lessons,
-    ) -> Result<Vec<Trained>, Error> {
-        let mut unfinished = Vec::new();
-        for job in jobs.iter().filter(|job| job.recipe.learner.takes_features()) {
-            if self.kept_model(job)?.is_none() {
-                unfinished.push(job);
-            }
-        }
-        let training = self.render(task, &unfinished, Some(&lessons.training))?;
-        let validation = self.render(task, &unfinished, lessons.validation.as_ref())?;
-        let train = |job: &Job| -> Result<Trained, Error> {
-            let sets = [&training, &validation].map(|sets| sets_of(job, sets));
-            let model = self.folder.cached_model(&job.name, || self.fit(job, &sets))?;
-            Ok(Trained { job: job.clone(), model })
+    /// Trains each job, side by side unless its data is large.
+    pub(crate) fn train(&self, task: &str, jobs: &[Job]) -> Result<Vec<Trained>, Error> {
+        let train = |job: &Job| {
+            let heads: Vec<&Head> = job.heads.iter().map(|&head| self.heads[head]).collect();
+            self.finish(job, |trainer| Ok(trainer.fit(&heads, &self.speech.seen)?))
         };
-        // Fitting joins a job's data sets in a copy, so jobs that have much go one at a time.
-        let bytes =
-            |job: &Job| sets_of(job, &training).iter().map(|set| set.bytes()).sum::<usize>();
-        let waves = jobs.chunk_by(|a, b| bytes(a).max(bytes(b)) <= MAX_BYTES_ABREAST);
+        let is_small =
+            |job: &Job| self.training_bytes(job).is_ok_and(|bytes| bytes <= MAX_BYTES_ABREAST);
+        let waves = jobs.chunk_by(|a, b| is_small(a) && is_small(b));
         let waves = waves.map(|wave| in_turns(wave, task, &self.progress, train));
         Ok(waves.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
-    fn fit(&self, job: &Job, sets: &[Vec<&Dataset>; 2]) -> Result<Model, Error> {
-        let trainer = Trainer::new(job.recipe.clone())?.seed(self.seed.named(&job.name));
-        if job.recipe.learner.takes_features() {
-            return Ok(trainer.fit_to(&sets[0], &sets[1])?);
-        }
-        let heads: Vec<&Head> = job.heads.iter().map(|&head| self.heads[head]).collect();
-        Ok(trainer.fit(&heads, &self.speech.seen)?)
+    /// Trains every recipe on every head by itself, as the jobs `NAME.1`, `NAME.2` and so on. The
+    /// recipes have the same data, which each head hears once for all of them.
+    pub(crate) fn train_on_each_head(
+        &self,
+        task: &str,
+        recipes: &[(&str, Recipe)],
+    ) -> Result<Vec<Trained>, Error> {
+        let all: Vec<&Recipe> = recipes.iter().map(|(_, recipe)| recipe).collect();
+        let Lessons { training, validation } = self.lessons(&all[0].data, all[0].sample_rate)?;
+        let on_head = |&head: &usize| {
+            let render = |stimuli| Dataset::render(self.heads[head], stimuli, &all);
+            // A head whose models are all finished is not rendered.
+            let mut rendered = None;
+            let train = |(index, (name, recipe)): (usize, &(&str, Recipe))| {
+                let job = Job::new(format!("{name}.{}", head + 1), recipe.clone(), vec![head]);
+                self.finish(&job, |trainer| {
+                    let (training, validation) = match &rendered {
+                        Some(sets) => sets,
+                        None => rendered.insert((
+                            render(&training)?,
+                            validation.as_ref().map(render).transpose()?,
+                        )),
+                    };
+                    let validation = validation.as_ref().map(|sets| &sets[index]);
+                    Ok(trainer.fit_to(&[&training[index]], validation.as_slice())?)
+                })
+            };
+            recipes.iter().enumerate().map(train).collect::<Result<Vec<_>, Error>>()
+        };
+        Ok(in_turns(&self.heads_except(&[]), task, &self.progress, on_head)?.concat())
     }
 
     /// Tests models that have one grid and sample rate on every head, and keeps what `summarise`
@@ -211,50 +221,27 @@ impl<'a> Lab<'a> {
         Ok(Scores::new(trained.iter().map(|trained| trained.job.clone()).collect(), rows))
     }
 
-    fn kept_model(&self, job: &Job) -> Result<Option<Model>, Error> {
-        match self.folder.cached_model(&job.name, || Err(None::<binloc::train::Error>)) {
-            Ok(model) => Ok(Some(model)),
-            Err(None) => Ok(None),
-            Err(Some(error)) => Err(error.into()),
-        }
-    }
-
-    fn render<'j>(
+    /// The job with its checkpoint, or else with the model that `fit` makes.
+    fn finish(
         &self,
-        task: &str,
-        jobs: &[&'j Job],
-        stimuli: Option<&Stimuli>,
-    ) -> Result<Rendered<'j>, Error> {
-        let mut sets = BTreeMap::<_, Vec<_>>::new();
-        let Some(stimuli) = stimuli.filter(|_| !jobs.is_empty()) else { return Ok(sets) };
-        let users = |head: usize| jobs.iter().filter(move |job| job.heads.contains(&head));
-        let mut heads = self.heads_except(&[]);
-        heads.retain(|&head| users(head).next().is_some());
-        let rendered = in_turns(&heads, &format!("{task}: rendering"), &self.progress, |&head| {
-            let recipes: Vec<&Recipe> = users(head).map(|job| &job.recipe).collect();
-            Dataset::render(self.heads[head], stimuli, &recipes)
-        })?;
-        for (head, datasets) in heads.into_iter().zip(rendered) {
-            for (job, dataset) in users(head).zip(datasets) {
-                sets.entry(job.name.as_str()).or_default().push(dataset);
-            }
-        }
-        Ok(sets)
+        job: &Job,
+        fit: impl FnOnce(Trainer) -> Result<Model, Error>,
+    ) -> Result<Trained, Error> {
+        let trainer = Trainer::new(job.recipe.clone())?.seed(self.seed.named(&job.name));
+        let model = self.folder.cached_model(&job.name, || fit(trainer))?;
+        Ok(Trained { job: job.clone(), model })
     }
 
-    /// Trains each list of jobs by itself, so that only one list per thread has its data in memory.
-    pub(crate) fn train_apart(
-        &self,
-        task: &str,
-        lists: &[Vec<Job>],
-        lessons: &Lessons,
-    ) -> Result<Vec<Trained>, Error> {
-        let quiet = Self { progress: Progress::default(), ..self.clone() };
-        let train = |jobs: &Vec<Job>| quiet.train(task, jobs.clone(), lessons);
-        Ok(in_turns(lists, task, &self.progress, train)?.concat())
+    /// About how much memory the features of a job's training signals take.
+    fn training_bytes(&self, job: &Job) -> Result<usize, Error> {
+        let Recipe { features, sample_rate, directions, data, .. } = &job.recipe;
+        let Some(features) = features else { return Ok(0) };
+        let sentence = &self.speech.seen[0].sound;
+        let seconds = data.training.seconds.unwrap_or(sentence.seconds());
+        let silence = vec![0.0; (seconds * f64::from(*sample_rate)) as usize];
+        let signal = Stereo::new(silence.clone(), silence, *sample_rate)?;
+        let values = features.extractor(*sample_rate)?.extract(&signal)?.len();
+        let signals = job.heads.len() * directions.grid()?.len() * data.training.per_direction;
+        Ok(signals * values * size_of::<f32>())
     }
-}
-
-fn sets_of<'a>(job: &Job, rendered: &'a Rendered<'_>) -> Vec<&'a Dataset> {
-    rendered.get(job.name.as_str()).into_iter().flatten().collect()
 }

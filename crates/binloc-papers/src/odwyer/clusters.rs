@@ -1,7 +1,7 @@
 //! Adaptive clustering and what it gains on the sagittal plane: table 1, and figures 6 and 7.
 
 use super::{
-    CHOICES, Centres, Method, POLAR, Plan, SAMPLE_RATE,
+    CHOICES, Centres, Method, POLAR, Plan,
     planes::{Row, SAGITTAL, compare},
     published,
 };
@@ -64,9 +64,8 @@ pub(super) fn figure_7(
         let recipe = plan.on_plane(Method::Network, &SAGITTAL.directions, heads.len())?;
         Ok(Job::new(*key, recipe, heads.clone()))
     };
-    let jobs = centres.iter().map(job).collect::<Result<_, Error>>()?;
-    let lessons = lab.lessons(&plan.planes.data, SAMPLE_RATE)?;
-    let trained = lab.train("Retraining on the sagittal plane", jobs, &lessons)?;
+    let jobs = centres.iter().map(job).collect::<Result<Vec<_>, Error>>()?;
+    let trained = lab.train("Retraining on the sagittal plane", &jobs)?;
     let retrained = SAGITTAL.test(&lab, plan, &trained)?;
 
     let row = |(key, label), scores: &Scores<f64>, family, paper| {

@@ -3,7 +3,7 @@
 use super::{LATERAL, Method, POLAR, Plan, SAMPLE_RATE, published};
 use crate::{
     findings::{Findings, fact, labelled, numbered_heat_map},
-    lab::{Job, Lab, Trained},
+    lab::{Lab, Trained},
     scores::{Condition, Scores},
 };
 use binloc::{
@@ -34,17 +34,11 @@ impl Plane {
     /// The accuracy of every method, trained on every head, on every head.
     pub(super) fn measure(&self, lab: &Lab<'_>, plan: &Plan) -> Result<Scores<f64>, Error> {
         let lab = lab.section(self.name);
-        let jobs = |head: usize| {
-            let job = |&method: &Method| {
-                let recipe = plan.on_plane(method, &self.directions, 1)?;
-                Ok(Job::new(format!("{}.{}", method.key(), head + 1), recipe, vec![head]))
-            };
-            plan.methods().iter().map(job).collect::<Result<Vec<_>, Error>>()
-        };
-        let lists = (0..lab.heads.len()).map(jobs).collect::<Result<Vec<_>, _>>()?;
-        let lessons = lab.lessons(&plan.planes.data, SAMPLE_RATE)?;
+        let recipe =
+            |&method: &Method| Ok((method.key(), plan.on_plane(method, &self.directions, 1)?));
+        let recipes = plan.methods().iter().map(recipe).collect::<Result<Vec<_>, Error>>()?;
         let task = format!("Training on the {} plane", self.name);
-        self.test(&lab, plan, &lab.train_apart(&task, &lists, &lessons)?)
+        self.test(&lab, plan, &lab.train_on_each_head(&task, &recipes)?)
     }
 
     pub(super) fn test(

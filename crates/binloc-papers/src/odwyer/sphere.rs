@@ -67,16 +67,13 @@ fn measure(
     let lab = lab.section(&format!("sphere-{key}"));
     let job =
         |name: &str, heads: Vec<usize>| Job::new(name, plan.spherical(snr, heads.len()), heads);
-    let mut lists: Vec<_> =
-        centres.iter().map(|(key, heads)| vec![job(key, heads.clone())]).collect();
+    let mut jobs: Vec<_> = centres.iter().map(|(key, heads)| job(key, heads.clone())).collect();
     if !plan.stages_only {
         let singles = (plan.single_step / 2..lab.heads.len()).step_by(plan.single_step);
-        lists.extend(singles.map(|head| vec![job(&format!("single.{}", head + 1), vec![head])]));
+        jobs.extend(singles.map(|head| job(&format!("single.{}", head + 1), vec![head])));
     }
-    let data = plan.sphere_data(snr);
-    let lessons = lab.lessons(&data, SAMPLE_RATE)?;
-    let trained = lab.train_apart(&format!("{label}: training on the sphere"), &lists, &lessons)?;
-    let stimuli = lab.test_stimuli(&data.test, SAMPLE_RATE)?;
+    let trained = lab.train(&format!("{label}: training on the sphere"), &jobs)?;
+    let stimuli = lab.test_stimuli(&plan.sphere_data(snr).test, SAMPLE_RATE)?;
     let task = format!("{label}: testing on the sphere");
     let scores = lab.test(&task, &trained, (&Grid::cipic_frontal(), &stimuli), |trials| {
         TABLES.map(|(_, metric, _)| metric.of(trials))

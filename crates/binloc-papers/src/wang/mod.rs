@@ -44,7 +44,7 @@ pub(crate) fn reproduce(
         jobs.extend(centres::jobs(lab, plan, &similarity)?);
     }
     let stage = lab.section("retraining");
-    let trained = stage.train("Retraining", jobs, &lab.lessons(&plan.data, SAMPLE_RATE)?)?;
+    let trained = stage.train("Retraining", &jobs)?;
     let scores = test(&stage, "Testing", &trained, &plan.data)?;
     let stages = Stages { similarity, clustering, model: trained[0].model.clone() };
 

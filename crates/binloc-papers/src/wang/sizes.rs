@@ -28,16 +28,12 @@ pub(super) fn present(lab: &Lab<'_>, plan: &Plan, findings: &mut Findings) -> Re
     let small = Data { test: plan.size_test, ..plan.data };
     let per_direction = LARGER * small.training.per_direction;
     let large = Data { training: Signals { per_direction, ..small.training }, ..small };
-    let (mut trained, mut sounds) = (Vec::new(), Vec::new());
+    let (mut all, mut sounds) = (Vec::new(), Vec::new());
     for (set, data) in SETS.into_iter().zip([small, large]) {
-        let lessons = lab.lessons(&data, SAMPLE_RATE)?;
-        sounds.push(format!("{} sounds", 25 * lessons.training.per_direction()));
-        trained.extend(lab.train(
-            "Training networks of each size",
-            jobs(plan, set, data),
-            &lessons,
-        )?);
+        sounds.push(format!("{} sounds", 25 * lab.training_sounds(&data, SAMPLE_RATE)?));
+        all.extend(jobs(plan, set, data));
     }
+    let trained = lab.train("Training networks of each size", &all)?;
     let scores = test(&lab, "Testing networks of each size", &trained, &small)?;
     let accuracy = |name: &str| per_head(&scores, name, &lab.heads_except(&[]), Metric::EXACT);
 
