@@ -11,6 +11,8 @@ use crate::{
     math::{level_difference, normaliser},
     spectra::{Spectra, StereoFft, fast_fft_size},
 };
+use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd_macros::simd;
 use serde::{Deserialize, Serialize};
 use std::{ops::Range, sync::Arc};
 
@@ -192,7 +194,7 @@ impl Spectral {
         let spectra = self.forward.transform(ears);
         let scale = spectra.normaliser() / self.fft_size as f32;
         for (scaled, part) in cross.chunks_mut(spectra.cross[0].len()).zip(&spectra.cross) {
-            scaled.iter_mut().zip(part).for_each(|(out, value)| *out = scale * value);
+            dispatch!(Level::new(), simd => multiply(simd, part, scale, scaled));
         }
         *ild = match self.ild_bins.clone() {
             Some(bins) => {
@@ -202,6 +204,13 @@ impl Spectral {
             None => energy_ratio(ears.map(Moments::of)),
         };
         spectra
+    }
+}
+
+#[simd]
+fn multiply<S: Simd>(_: S, values: &[f32], factor: f32, products: &mut [f32]) {
+    for (product, value) in products.iter_mut().zip(values) {
+        *product = factor * value;
     }
 }
 

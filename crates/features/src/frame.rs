@@ -5,7 +5,8 @@ use fearless_simd_macros::simd;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
 
-/// The samples that one step of these loops takes: two AVX vectors, to overlap their additions.
+/// The samples that one step of these loops takes. Steps alternate between two sums, so that an
+/// addition need not wait for the last.
 const STEP: usize = 16;
 
 /// The weighting of a frame's samples, in its periodic form, as `scipy.signal.get_window` gives it.
@@ -55,13 +56,14 @@ pub(crate) fn centre(frame: &[f32], mean: f32, window: &[f32], centred: &mut [f3
 #[simd]
 fn moments<S: Simd>(simd: S, values: &[f32]) -> Moments {
     let (steps, rest) = values.as_chunks::<STEP>();
-    let [mut sums, mut energies] = [f32x16::splat(simd, 0.0); 2];
+    let [mut sums, mut energies] = [[f32x16::splat(simd, 0.0); 2]; 2];
     for step in steps {
         let step = f32x16::load_array_ref(simd, step);
-        sums += step - values[0];
-        energies = step.mul_add(step, energies);
+        sums = [sums[1], sums[0] + (step - values[0])];
+        energies = [energies[1], step.mul_add(step, energies[0])];
     }
-    let (mut sum, mut energy) = (sums.reduce_sum(), energies.reduce_sum());
+    let (mut sum, mut energy) =
+        ((sums[0] + sums[1]).reduce_sum(), (energies[0] + energies[1]).reduce_sum());
     for value in rest {
         sum += value - values[0];
         energy += value * value;
@@ -80,14 +82,14 @@ fn centre_in_steps<S: Simd>(
     let ((samples, last_samples), (weights, last_weights)) =
         (frame.as_chunks::<STEP>(), window.as_chunks::<STEP>());
     let (steps, rest) = centred.as_chunks_mut::<STEP>();
-    let mut energies = f32x16::splat(simd, 0.0);
+    let mut energies = [f32x16::splat(simd, 0.0); 2];
     for ((out, samples), weights) in steps.iter_mut().zip(samples).zip(weights) {
         let step =
             (f32x16::load_array_ref(simd, samples) - mean) * f32x16::load_array_ref(simd, weights);
         step.store_array(out);
-        energies = step.mul_add(step, energies);
+        energies = [energies[1], step.mul_add(step, energies[0])];
     }
-    let mut energy = energies.reduce_sum();
+    let mut energy = (energies[0] + energies[1]).reduce_sum();
     for ((out, sample), weight) in rest.iter_mut().zip(last_samples).zip(last_weights) {
         *out = (sample - mean) * weight;
         energy += *out * *out;

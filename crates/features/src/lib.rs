@@ -26,5 +26,6 @@ pub use frame::Window;
 pub use gcc_phat::GccPhat;
 pub use gtcc::{Gtcc, Mode, Rectification};
 pub use ild_ipd::IldIpd;
+pub use ndarray;
 pub use stream::Stream;
 pub use subband::Subband;

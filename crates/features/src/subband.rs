@@ -147,7 +147,7 @@ fn compare<S: Simd>(simd: S, group: &Group, workspace: &mut Workspace, summary: 
     let lags = sums.len();
     let [left_energy, left_centred] = rectify(simd, &group.outputs[0], &mut left[lags / 2..]);
     let [right_energy, right_centred] = rectify(simd, &group.outputs[1], right);
-    shifted_products(simd, right, left, sums);
+    shifted_products(simd, right, left, lags, |lag, sum: f32x8<S>| sums[lag] = sum.to_array());
     for (lane, band) in summary.chunks_exact_mut(lags + 1).enumerate() {
         let scale = normaliser(left_centred[lane]) * normaliser(right_centred[lane]);
         for (out, sum) in band.iter_mut().zip(&*sums) {

@@ -1,4 +1,4 @@
-//! The filters of eight channels, run side by side in the lanes of one vector.
+//! The filters of sixteen channels, run side by side in vector lanes.
 //!
 //! A direct-form section stores `2 r cos θ`, which at a low centre frequency is so near 2 that an
 //! `f32` loses the frequency. Each section here is a mass on a spring instead, whose coefficients
@@ -11,10 +11,10 @@
 //! ```
 
 use crate::design::{Design, SECTIONS};
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 
 /// The channels of one [`Cascade`].
-pub(crate) const LANES: usize = 8;
+pub(crate) const LANES: usize = 16;
 
 /// One value per channel.
 pub(crate) type Lanes = [f32; LANES];
@@ -27,7 +27,7 @@ pub(crate) const FLUSH_INTERVAL: usize = 64;
 const NEGLIGIBLE: f32 = 1e-20;
 
 #[derive(Clone, Debug, Default)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub(crate) struct Cascade {
     damping: Lanes,
     spring: Lanes,
@@ -38,22 +38,16 @@ pub(crate) struct Cascade {
 }
 
 impl Cascade {
-    /// The cascade of up to [`LANES`] filters. Lanes left over put out 0.
+    /// The cascade of 1 to [`LANES`] filters, which are repeated to fill the lanes.
     pub(crate) fn new(designs: &[Design]) -> Self {
         let mut cascade = Self::default();
-        for (lane, design) in designs.iter().enumerate() {
+        for (lane, design) in designs.iter().cycle().take(LANES).enumerate() {
             cascade.damping[lane] = design.pole.norm_sqr() as f32;
             cascade.spring[lane] = -(1.0 - design.pole).norm_sqr() as f32;
             cascade.gain[lane] = design.gain as f32;
             for (taps, zero) in cascade.taps.iter_mut().zip(design.zeros) {
                 taps[lane] = (1.0 - zero) as f32;
             }
-        }
-        // Repeating a real filter keeps the spare lanes' states bounded.
-        let spare = designs.len()..LANES;
-        for coefficients in [&mut cascade.damping, &mut cascade.spring] {
-            let first = coefficients[0];
-            coefficients[spare.clone()].fill(first);
         }
         cascade
     }
@@ -62,21 +56,23 @@ impl Cascade {
         (self.position, self.velocity) = Default::default();
     }
 
-    /// Filters each sample of `samples` and hands the output, with the sample's tag, to `sink`.
+    /// Filters each sample of `samples` in one vector's worth of channels, from `first` on, and hands
+    /// the output, with the sample's tag, to `sink`.
     #[inline(always)]
-    pub(crate) fn run<S: Simd, T>(
+    pub(crate) fn run<S: Simd, V: SimdFloat<S, Element = f32>, T>(
         &mut self,
         simd: S,
+        first: usize,
         samples: impl Iterator<Item = (f32, T)>,
-        mut sink: impl FnMut(f32x8<S>, T),
+        mut sink: impl FnMut(V, T),
     ) {
-        let load = |lanes: Lanes| f32x8::load_array(simd, lanes);
-        let load_all = |[a, b, c, d]: [Lanes; SECTIONS]| [load(a), load(b), load(c), load(d)];
-        let (damping, spring, gain) = (load(self.damping), load(self.spring), load(self.gain));
-        let taps = load_all(self.taps);
-        let (mut position, mut velocity) = (load_all(self.position), load_all(self.velocity));
+        let load = |lanes: &Lanes| V::from_slice(simd, &lanes[first..][..V::LEN]);
+        let load_all = |[a, b, c, d]: &[Lanes; SECTIONS]| [load(a), load(b), load(c), load(d)];
+        let (damping, spring, gain) = (load(&self.damping), load(&self.spring), load(&self.gain));
+        let taps = load_all(&self.taps);
+        let (mut position, mut velocity) = (load_all(&self.position), load_all(&self.velocity));
         for (sample, tag) in samples {
-            let mut signal = f32x8::splat(simd, sample);
+            let mut signal = V::splat(simd, sample);
             for section in 0..SECTIONS {
                 let driven = damping.mul_add(velocity[section], signal);
                 velocity[section] = spring.mul_add(position[section], driven);
@@ -86,17 +82,19 @@ impl Cascade {
             sink(signal * gain, tag);
         }
         for section in 0..SECTIONS {
-            self.position[section] = position[section].to_array();
-            self.velocity[section] = velocity[section].to_array();
+            position[section].store_slice(&mut self.position[section][first..][..V::LEN]);
+            velocity[section].store_slice(&mut self.velocity[section][first..][..V::LEN]);
         }
     }
 
     /// Ends a decay before it reaches denormal numbers, which are slow on many processors.
     #[inline(always)]
-    pub(crate) fn flush(&mut self) {
+    pub(crate) fn flush<S: Simd>(&mut self, simd: S) {
         for states in [&mut self.position, &mut self.velocity] {
-            for state in states.as_flattened_mut() {
-                *state = if state.abs() < NEGLIGIBLE { 0.0 } else { *state };
+            for lanes in states {
+                let state = f32x16::load_array_ref(simd, lanes);
+                let negligible = state.abs().simd_lt(NEGLIGIBLE);
+                negligible.select(f32x16::splat(simd, 0.0), state).store_array(lanes);
             }
         }
     }

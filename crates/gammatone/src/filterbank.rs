@@ -7,7 +7,7 @@ use crate::{
     erb,
     error::{check_length, check_range},
 };
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x8, f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use ndarray::Array2;
 use std::{iter, ops::RangeInclusive, sync::Arc};
@@ -129,6 +129,12 @@ impl Filterbank {
         }
     }
 
+    /// Whether to run 16 channels at once and not 8: with AVX-512, unless half would be idle.
+    #[inline(always)]
+    fn fills_wide_vectors<S: Simd>(&self) -> bool {
+        S::f32s::LEN == LANES && self.channels() > LANES / 2
+    }
+
     /// Splits off the samples up to the next flush. Flushes fall on the same samples of a stream
     /// whatever its blocks, and the spans between them keep the output in the cache.
     #[inline(always)]
@@ -138,11 +144,11 @@ impl Filterbank {
     }
 
     #[inline(always)]
-    fn end_span(&mut self, span: &[f32]) {
+    fn end_span<S: Simd>(&mut self, simd: S, span: &[f32]) {
         self.since_flush = (self.since_flush + span.len()) % FLUSH_INTERVAL;
         if self.since_flush == 0 {
             for cascade in &mut self.cascades {
-                cascade.flush();
+                cascade.flush(simd);
             }
         }
     }
@@ -150,20 +156,39 @@ impl Filterbank {
 
 #[simd]
 fn write_subbands<S: Simd>(simd: S, bank: &mut Filterbank, block: &[f32], output: &mut [f32]) {
-    let (channels, mut block, mut output) = (bank.channels(), block, output);
+    if bank.fills_wide_vectors::<S>() {
+        write_subbands_in::<S, f32x16<S>>(simd, bank, block, output);
+    } else {
+        write_subbands_in::<S, f32x8<S>>(simd, bank, block, output);
+    }
+}
+
+#[inline(always)]
+fn write_subbands_in<S: Simd, V: SimdFloat<S, Element = f32>>(
+    simd: S,
+    bank: &mut Filterbank,
+    mut block: &[f32],
+    mut output: &mut [f32],
+) {
+    let channels = bank.channels();
     while let Some(span) = bank.next_span(&mut block) {
-        for (cascade, first) in bank.cascades.iter_mut().zip((0..channels).step_by(LANES)) {
+        for first in (0..channels).step_by(V::LEN) {
+            let cascade = &mut bank.cascades[first / LANES];
             let samples = span.iter().copied().zip(output.chunks_exact_mut(channels));
-            if first + LANES <= channels {
-                cascade.run(simd, samples, |out, row| out.store_slice(&mut row[first..][..LANES]));
+            if first + V::LEN <= channels {
+                cascade.run(simd, first % LANES, samples, |out: V, row| {
+                    let lanes = &mut row[first..][..V::LEN];
+                    prefetch(simd, lanes.as_ptr().wrapping_add(FLUSH_INTERVAL * channels));
+                    out.store_slice(lanes);
+                });
             } else {
                 let used = channels - first;
-                cascade.run(simd, samples, |out, row| {
+                cascade.run(simd, first % LANES, samples, |out: V, row| {
                     row[first..].copy_from_slice(&out.as_slice()[..used]);
                 });
             }
         }
-        bank.end_span(span);
+        bank.end_span(simd, span);
         output = &mut output[span.len() * channels..];
     }
 }
@@ -175,15 +200,68 @@ fn add_levels<S: Simd, const SQUARED: bool>(
     block: &[f32],
     sums: &mut [Lanes],
 ) {
-    let mut block = block;
+    if bank.fills_wide_vectors::<S>() {
+        add_levels_in::<S, f32x16<S>, SQUARED>(simd, bank, block, sums.as_flattened_mut());
+    } else {
+        add_levels_in::<S, f32x8<S>, SQUARED>(simd, bank, block, sums.as_flattened_mut());
+    }
+}
+
+#[inline(always)]
+fn add_levels_in<S: Simd, V: SimdFloat<S, Element = f32>, const SQUARED: bool>(
+    simd: S,
+    bank: &mut Filterbank,
+    mut block: &[f32],
+    sums: &mut [f32],
+) {
     while let Some(span) = bank.next_span(&mut block) {
-        for (cascade, total) in bank.cascades.iter_mut().zip(&mut *sums) {
-            let mut sum = f32x8::splat(simd, 0.0);
-            cascade.run(simd, span.iter().copied().zip(iter::repeat(())), |out, ()| {
+        for first in (0..bank.channels()).step_by(V::LEN) {
+            let samples = span.iter().copied().zip(iter::repeat(()));
+            let mut sum = V::splat(simd, 0.0);
+            bank.cascades[first / LANES].run(simd, first % LANES, samples, |out: V, ()| {
                 sum = if SQUARED { out.mul_add(out, sum) } else { sum + out.abs() };
             });
-            *total = (sum + f32x8::load_array(simd, *total)).to_array();
+            let total = &mut sums[first..][..V::LEN];
+            (sum + V::from_slice(simd, total)).store_slice(total);
         }
-        bank.end_span(span);
+        bank.end_span(simd, span);
+    }
+}
+
+/// Asks for the cache line at `address`, which need not be valid. Processors do not foresee stores
+/// that go down a column, and a long output would wait for memory a fifth of the time.
+#[inline(always)]
+fn prefetch<S: Simd>(simd: S, address: *const f32) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn request(sse2: Sse2, address: *const f32) {
+                _mm_prefetch::<_MM_HINT_T1>(address.cast());
+            }
+        );
+        request(sse2, address);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (simd, address);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn vectors_of_either_width_give_the_same_output() {
+        let signal: Vec<f32> = (0..200).map(|n| (n as f32).powi(2).sin()).collect();
+        let bank = Filterbank::new(16e3, 50.0..=8e3, 43).unwrap();
+        let [mut narrow, mut wide] = [(); 2].map(|()| (vec![0.0; 200 * 43], [0.0; 48]));
+        dispatch!(Level::new(), s => {
+            write_subbands_in::<_, f32x8<_>>(s, &mut bank.clone(), &signal, &mut narrow.0);
+            write_subbands_in::<_, f32x16<_>>(s, &mut bank.clone(), &signal, &mut wide.0);
+            add_levels_in::<_, f32x8<_>, true>(s, &mut bank.clone(), &signal, &mut narrow.1);
+            add_levels_in::<_, f32x16<_>, true>(s, &mut bank.clone(), &signal, &mut wide.1);
+        });
+        assert_eq!(narrow, wide);
     }
 }

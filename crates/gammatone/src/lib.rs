@@ -18,5 +18,6 @@ pub use error::Error;
 pub use filterbank::Filterbank;
 pub use framer::Framer;
 pub use gtcc::Gtcc;
+pub use ndarray;
 pub use realfft::num_complex::Complex;
 pub use weights::SpectralWeights;

@@ -7,14 +7,14 @@ use crate::{
     error::{check_length, check_range},
     framer::MAX_FRAME_LEN,
 };
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use std::sync::Arc;
 
 /// Bins where a filter is more than 60 dB below its peak are left out.
 const CUTOFF: f64 = 1e-6;
 
-/// The bins that [`weighted_sum`] takes in one step.
+/// The bins that [`weighted_sum`] takes in one step: two vectors, whose additions overlap.
 const STEP: usize = 2 * LANES;
 
 /// The power responses of a [`Filterbank`] at the bins of an FFT, down to -60 dB: the cheap way to
@@ -87,11 +87,12 @@ fn weigh<S: Simd>(simd: S, bands: &[Band], power: &[f32], energies: &mut [f32]) 
 fn weighted_sum<S: Simd>(simd: S, weights: &[f32], values: &[f32]) -> f32 {
     let ((weights, last_weights), (values, last_values)) =
         (weights.as_chunks::<STEP>(), values.as_chunks::<STEP>());
-    let load = |step: &[f32; STEP], half| f32x8::from_slice(simd, &step[half * LANES..][..LANES]);
-    let mut sums = [f32x8::splat(simd, 0.0); 2];
+    let load = |step: &[f32; STEP], part| f32x16::from_slice(simd, &step[part * LANES..][..LANES]);
+    let mut sums = [f32x16::splat(simd, 0.0); STEP / LANES];
     for (weights, values) in weights.iter().zip(values) {
-        sums[0] = load(weights, 0).mul_add(load(values, 0), sums[0]);
-        sums[1] = load(weights, 1).mul_add(load(values, 1), sums[1]);
+        for (part, sum) in sums.iter_mut().enumerate() {
+            *sum = load(weights, part).mul_add(load(values, part), *sum);
+        }
     }
     let rest: f32 = last_weights.iter().zip(last_values).map(|(w, v)| w * v).sum();
     (sums[0] + sums[1]).reduce_sum() + rest
