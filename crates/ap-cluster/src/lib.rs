@@ -15,6 +15,7 @@ mod streak;
 pub use adaptive::{AdaptiveAffinityPropagation, AdaptiveClustering, Candidate};
 pub use clustering::Clustering;
 pub use error::Error;
+pub use ndarray;
 pub use plain::{AffinityPropagation, Preference};
 pub use real::Real;
 pub use silhouette::silhouettes;

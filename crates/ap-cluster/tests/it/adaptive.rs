@@ -1,4 +1,4 @@
-use crate::inputs::{cipic, line, patches};
+use crate::inputs::{line, lopsided, patches};
 use ap_cluster::{AdaptiveAffinityPropagation, AdaptiveClustering, Error};
 
 fn counts(found: &AdaptiveClustering) -> Vec<usize> {
@@ -17,7 +17,7 @@ fn it_finds_well_separated_patches() {
 
 #[test]
 fn it_reports_each_count_and_chooses_the_best_without_a_small_cluster() {
-    let similarity = cipic();
+    let similarity = lopsided();
     let found = AdaptiveAffinityPropagation::new().fit(similarity.view()).unwrap();
     let counts = counts(&found);
     assert!(counts.is_sorted_by(|a, b| a < b) && counts.len() >= 8 && counts[0] == 2, "{counts:?}");
@@ -32,7 +32,7 @@ fn it_reports_each_count_and_chooses_the_best_without_a_small_cluster() {
 #[test]
 fn shifting_the_similarities_changes_nothing() {
     let fit =
-        |shift: f64| AdaptiveAffinityPropagation::new().fit((cipic() + shift).view()).unwrap();
+        |shift: f64| AdaptiveAffinityPropagation::new().fit((lopsided() + shift).view()).unwrap();
     let (positive, negative) = (fit(0.0), fit(-1.0));
     assert_eq!(counts(&positive), counts(&negative));
     assert_eq!(positive.best.clustering.labels, negative.best.clustering.labels);
@@ -45,6 +45,6 @@ fn it_says_when_it_found_nothing_or_stopped_early() {
         let found = settings().fit(line(points).view());
         assert_eq!(found, Err(Error::NoCandidate { min_cluster_size: 3 }));
     }
-    let early = settings().min_cluster_size(1).max_iterations(200).fit(cipic().view()).unwrap();
+    let early = settings().min_cluster_size(1).max_iterations(200).fit(lopsided().view()).unwrap();
     assert!(!early.complete);
 }

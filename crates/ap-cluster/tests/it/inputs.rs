@@ -2,11 +2,13 @@
 
 use ndarray::Array2;
 
-/// The accuracy on each of CIPIC's 45 heads (rows) of a model trained on each (columns).
-pub(crate) fn cipic() -> Array2<f64> {
-    let mut table = csv::Reader::from_reader(&include_bytes!("../data/cipic_similarity.csv")[..]);
-    let rows: Vec<_> = table.records().map(Result::unwrap).collect();
-    Array2::from_shape_fn((45, 45), |(i, k)| rows[i][k + 1].parse().unwrap())
+/// Like the accuracies of 45 heads' models: from 0 to 1, without clear clusters, and not symmetric.
+pub(crate) fn lopsided() -> Array2<f64> {
+    let mut similarity = patches(45, 1.0);
+    for ((i, k), entry) in similarity.indexed_iter_mut() {
+        *entry = (-*entry * (1.0 + 0.5 * ((3 * k * k + i) as f64).sin())).exp();
+    }
+    similarity
 }
 
 /// The distances of points in four square patches, `spacing` apart: point n is in patch n mod 4.

@@ -1,4 +1,4 @@
-use crate::inputs::{cipic, line};
+use crate::inputs::{line, lopsided};
 use ap_cluster::{AffinityPropagation, Error, Preference, silhouettes};
 use ndarray::{Array2, array};
 
@@ -14,7 +14,7 @@ fn the_medians_are_with_and_without_the_diagonal() {
 
 #[test]
 fn a_transposed_view_is_the_transposed_matrix() {
-    let (similarity, settings) = (cipic(), AffinityPropagation::new());
+    let (similarity, settings) = (lopsided(), AffinityPropagation::new());
     let transposed = settings.fit(similarity.t()).unwrap();
     assert_eq!(transposed, settings.fit(similarity.t().as_standard_layout().view()).unwrap());
     assert_ne!(transposed.labels, settings.fit(similarity.view()).unwrap().labels);
@@ -22,7 +22,7 @@ fn a_transposed_view_is_the_transposed_matrix() {
 
 #[test]
 fn every_number_of_clusters_can_be_asked_for() {
-    let similarity = cipic();
+    let similarity = lopsided();
     for count in 1..=45 {
         let found = AffinityPropagation::new().clusters(count).fit(similarity.view()).unwrap();
         assert_eq!(found.exemplars.len(), count);
@@ -66,7 +66,7 @@ fn points_that_are_all_alike_follow_the_preference() {
 
 #[test]
 fn without_convergence_the_last_clusters_are_returned() {
-    let found = AffinityPropagation::new().max_iterations(1).fit(cipic().view()).unwrap();
+    let found = AffinityPropagation::new().max_iterations(1).fit(lopsided().view()).unwrap();
     assert_eq!((found.converged, found.iterations, found.labels.len()), (false, 1, 45));
     assert!(!found.exemplars.is_empty());
 }

@@ -1,18 +1,26 @@
 //! Agreement with scikit-learn. The numbers written here are from `scripts/cluster_reference.py`.
 
-use crate::inputs::{cipic, patches};
+use crate::inputs::patches;
 use ap_cluster::{AffinityPropagation, Preference, silhouettes};
 use approx::assert_abs_diff_eq;
+use ndarray::Array2;
 use serde_json::{Value, json};
+use std::{env, fs, path::Path};
 
 /// Three points in these cases are exactly tied between two exemplars. scikit-learn decides by its seed,
 /// and in this record each went to the later exemplar, as they do here by rule.
 #[test]
+#[ignore = "needs the reference values under BINLOC_DATA"]
 fn the_cipic_matrix_gives_scikit_learns_clusters_in_both_precisions() {
-    let cases = include_str!("../data/cipic_similarity_sklearn.json");
-    let cases: Vec<Value> = serde_json::from_str(cases).unwrap();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let folder = root.join(env::var("BINLOC_DATA").unwrap()).join("reference");
+    let cases = fs::read(folder.join("cipic_similarity_sklearn.json")).unwrap();
+    let cases: Vec<Value> = serde_json::from_slice(&cases).unwrap();
     assert_eq!(cases.len(), 4);
-    let (double, single) = (cipic(), cipic().mapv(|entry| entry as f32));
+    let mut table = csv::Reader::from_path(folder.join("cipic_similarity.csv")).unwrap();
+    let rows: Vec<_> = table.records().map(Result::unwrap).collect();
+    let double = Array2::<f64>::from_shape_fn((45, 45), |(i, k)| rows[i][k + 1].parse().unwrap());
+    let single = double.mapv(|entry| entry as f32);
     for case in cases {
         let [preference, damping] =
             ["preference", "damping"].map(|key| case[key].as_f64().unwrap());
