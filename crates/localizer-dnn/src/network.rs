@@ -61,11 +61,6 @@ impl Network {
         self.layers.last().map_or(0, Matrix::columns)
     }
 
-    /// The number of weights and biases.
-    pub fn parameter_count(&self) -> usize {
-        self.layers.iter().map(|layer| layer.rows() * layer.columns()).sum()
-    }
-
     /// Sets the standardisation that gives each column of `examples` mean 0 and variance 1. A
     /// column that is constant but for rounding is only centred.
     ///
