@@ -85,7 +85,11 @@ def ccf_ild(frame: Array, reach: int) -> Array:
 
 def odwyer(filtered: bool) -> Array:
     rate, size, window = 44_100, 2304, signal.get_window("hamming", 2205)
-    samples, hertz, bins = ears(6000), centres(0, 20_000, 64), fft.rfftfreq(size, 1 / rate)
+    samples, hertz, bins = (
+        ears(6000),
+        centres(0, 20_000, 64),
+        fft.rfftfreq(size, 1 / rate),
+    )
     rows, bands = [], subbands(without_dc(samples, rate), hertz, rate)
     for frame, band_frame in zip(frames(samples, 2205, 1103), frames(bands, 2205, 1103)):
         windowed = centred(frame) * window
@@ -131,7 +135,10 @@ def gammatone() -> dict[str, Any]:
     samples, hertz = noise(2000, 1), centres(50, 8000, 19)
     bands = subbands(samples, hertz, 16_000)
     band_frames, plain = np.array(frames(bands, 400, 160)), frames(samples, 400, 160)
-    full_wave, window = np.abs(band_frames).mean(axis=-1), signal.windows.cosine(400) ** 2
+    full_wave, window = (
+        np.abs(band_frames).mean(axis=-1),
+        signal.windows.cosine(400) ** 2,
+    )
     log_energy = np.log(np.sum(np.square(plain), axis=1))[:, None]
     return {
         "subbands": bands.T,
