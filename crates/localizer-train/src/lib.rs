@@ -1,11 +1,13 @@
 #![doc = include_str!("../README.md")]
 
+mod adapt;
 mod dataset;
 mod error;
 mod evaluation;
 mod folder;
 mod identity;
 mod learning;
+mod regression;
 mod rendering;
 pub mod robust;
 mod similarity;
@@ -14,6 +16,7 @@ mod table;
 mod trainer;
 mod turns;
 
+pub use adapt::{adapt_to_clips, adapt_to_head};
 pub use dataset::Dataset;
 pub use error::Error;
 pub use evaluation::{

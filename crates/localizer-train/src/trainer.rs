@@ -5,8 +5,9 @@ use crate::{
     learning::{Lesson, OwnLearner},
     rendering::Rendering,
     robust,
-    stimuli::speakers_of,
+    stimuli::{ensure_audible, speakers_of},
     table::{self, Table},
+    test_directions,
 };
 use binaural_audio::Resample;
 use binaural_core::{
@@ -96,6 +97,15 @@ impl Trainer {
     #[must_use]
     pub fn for_one_head(&self) -> Self {
         Self { recipe: self.recipe.for_one_head(), ..self.clone() }
+    }
+
+    /// Finds at once what training would refuse only when it came to it.
+    ///
+    /// # Errors
+    /// If a head lacks one of the recipe's directions, or a clip is silent.
+    pub fn check(&self, heads: &[Head], speech: &[Clip]) -> Result<(), Error> {
+        heads.iter().try_for_each(|head| test_directions(&self.recipe, head).map(drop))?;
+        Ok(speech.iter().try_for_each(ensure_audible)?)
     }
 
     /// Trains one model on all of `heads`, which may differ in grid and sample rate. If the recipe
@@ -203,11 +213,10 @@ impl Trainer {
         match &self.recipe.learner {
             Learning::Parametric(settings) => self.solve(settings, heads, &grid),
             Learning::Robust(recipe) => {
-                let heads: Vec<Head> = heads.iter().map(|&head| head.clone()).collect();
                 let file = self.folder.as_ref().map(|f| f.checkpoint(&format!("{name}.training")));
                 let file = file.transpose()?;
                 let (speech, file) = (material.speech, file.as_deref());
-                let model = robust::train(recipe, &heads, speech, self.seed, file, &self.progress)?;
+                let model = robust::train(recipe, heads, speech, self.seed, file, &self.progress)?;
                 Ok(Method::Robust(model))
             }
             _ => {

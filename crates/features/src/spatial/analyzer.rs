@@ -61,20 +61,19 @@ impl Analyzer {
     }
 
     /// Takes equally long blocks of finite samples, and calls `on_frame` for each frame they complete.
+    ///
+    /// # Panics
+    /// If the blocks' lengths differ.
     pub fn push(&mut self, left: &[f32], right: &[f32], on_frame: &mut dyn FnMut(&Frame)) {
         let Self { layout, framer, fft, gate, frame } = self;
         let level = Level::new();
-        framer.push([left, right], |samples| {
-            let spectra = fft.transform(samples);
-            dispatch!(level, simd => describe(simd, spectra, layout, gate, frame));
-            on_frame(frame);
-        });
-    }
-
-    /// Forgets all audio.
-    pub fn reset(&mut self) {
-        self.framer.reset();
-        self.gate = Gate::default();
+        framer
+            .push([left, right], |samples| {
+                let spectra = fft.transform(samples);
+                dispatch!(level, simd => describe(simd, spectra, layout, gate, frame));
+                on_frame(frame);
+            })
+            .expect("the blocks are equally long");
     }
 }
 

@@ -50,7 +50,8 @@ pub fn lag_of(delay: f32) -> f32 {
     delay / LAG_STEP + (LAGS - 1) as f32 / 2.0
 }
 
-fn delay_of(lag: f32) -> f32 {
+/// The inverse of [`lag_of`].
+pub fn delay_of(lag: f32) -> f32 {
     (lag - (LAGS - 1) as f32 / 2.0) * LAG_STEP
 }
 

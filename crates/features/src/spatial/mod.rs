@@ -16,7 +16,7 @@ mod summary;
 pub use analyzer::{Analyzer, Frame, Vote};
 pub use bands::{BANDS, Bands, Spectra, band_at, frequency_at};
 pub use cues::{Anchor, CUES};
-pub use delay::{LAGS, Peak, interaural_phase, lag_of, lateral_angle};
+pub use delay::{LAGS, Peak, delay_of, interaural_phase, lag_of, lateral_angle};
 pub use gate::Gate;
 pub use pool::Pool;
 pub use summary::{Pooled, Summary};

@@ -27,9 +27,9 @@ impl Pool {
         Self { bins: vec![[[0.0; 4]; 2]; layout.bins()], moments: [[[0.0; BANDS]; 3]; 2], layout }
     }
 
-    /// Adds a frame, its power multiplied by `gain`.
-    pub fn add(&mut self, frame: &Frame, gain: f32) {
-        dispatch!(Level::new(), simd => add(simd, self, frame, gain));
+    /// Adds a frame.
+    pub fn add(&mut self, frame: &Frame) {
+        dispatch!(Level::new(), simd => add(simd, self, frame));
     }
 
     /// Adds everything in `other`.
@@ -88,9 +88,9 @@ impl Pool {
 }
 
 #[simd]
-fn add<S: Simd>(_: S, pool: &mut Pool, frame: &Frame, gain: f32) {
+fn add<S: Simd>(_: S, pool: &mut Pool, frame: &Frame) {
     for (band, bins) in pool.layout.bands() {
-        let weights = [0, 1].map(|i| f64::from(frame.weights[i][band]) * f64::from(gain));
+        let weights = [0, 1].map(|i| f64::from(frame.weights[i][band]));
         for (sums, values) in pool.bins[bins.clone()].iter_mut().zip(&frame.bins[bins]) {
             for (sums, weight) in sums.iter_mut().zip(weights) {
                 sums.iter_mut().zip(values).for_each(|(sum, &v)| *sum += weight * f64::from(v));
@@ -100,7 +100,7 @@ fn add<S: Simd>(_: S, pool: &mut Pool, frame: &Frame, gain: f32) {
     for ([weights, powers, squares], new) in pool.moments.iter_mut().zip(&frame.weights) {
         for band in 0..BANDS {
             let weight = f64::from(new[band]);
-            let power = weight * f64::from(gain) * f64::from(frame.powers[band]);
+            let power = weight * f64::from(frame.powers[band]);
             weights[band] += weight;
             powers[band] += power;
             squares[band] += power * power;

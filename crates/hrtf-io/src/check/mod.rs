@@ -14,6 +14,7 @@ use binaural_core::{Grid, Head, Orientation};
 use ndarray::s;
 use profile::Profile;
 use rayon::prelude::*;
+use std::borrow::Borrow;
 
 /// What is wrong with each head, alone and among the others. Nothing, for a good one.
 pub fn check(heads: &[Head]) -> Vec<Vec<Finding>> {
@@ -39,8 +40,8 @@ pub fn check(heads: &[Head]) -> Vec<Vec<Finding>> {
 ///
 /// A copy is recognised on any grid. Repeats are recognised among heads that were read from files
 /// and share half the sphere, up to four measurements of one head.
-pub fn same_head_groups(heads: &[Head]) -> Vec<usize> {
-    likeness::groups(&heads.par_iter().map(Profile::of).collect::<Vec<_>>())
+pub fn same_head_groups(heads: &[impl Borrow<Head> + Sync]) -> Vec<usize> {
+    likeness::groups(&heads.par_iter().map(|head| Profile::of(head.borrow())).collect::<Vec<_>>())
 }
 
 /// Refuses heads that would give wrong directions: those with a [fatal](Finding::is_fatal) finding.
@@ -93,11 +94,8 @@ fn alone(head: &Head, profile: &Profile) -> Vec<Finding> {
     let silent = count(|taps| taps.iter().all(|tap| *tap == 0.0));
     let faults = [(non_finite, Finding::NonFinite(non_finite)), (silent, Finding::Silent(silent))];
     let faults = faults.into_iter().filter(|(count, _)| *count > 0).map(|(_, finding)| finding);
+    let continuity = continuity::finding(head);
     // A pose means nothing where the directions are wrong.
-    let pose = if continuity::is_broken(head) {
-        vec![Finding::Misplaced]
-    } else {
-        pose::findings(profile)
-    };
-    faults.chain(pose).collect()
+    let pose = (continuity != Some(Finding::Misplaced)).then(|| pose::findings(profile));
+    faults.chain(continuity).chain(pose.into_iter().flatten()).collect()
 }

@@ -13,7 +13,7 @@ pub(crate) use listening::ensure_block;
 
 use crate::{Error, Model, robust::Question};
 use binaural_audio::{StereoOptions, StereoReader};
-use binaural_core::{Direction, Error as CoreError, Posterior, Source, Stereo, check_range};
+use binaural_core::{Direction, Error as CoreError, Posterior, Source, Stereo};
 use std::{fmt, path::Path, sync::Arc};
 
 /// Tells where the sounds of a recording come from. Cheap to clone, and shareable between threads.
@@ -27,7 +27,7 @@ pub struct Localizer {
 
 impl Localizer {
     /// The most sources that can be asked for.
-    pub const MAX_SOURCES: usize = 3;
+    pub const MAX_SOURCES: usize = crate::robust::census::MOST_SOURCES;
 
     /// A localizer that uses `model`.
     pub fn new(model: Model) -> Self {
@@ -107,7 +107,7 @@ impl Localizer {
     /// # Errors
     /// If the sample rate or the number of sources is out of range.
     pub fn listen(&self, sample_rate: u32) -> Result<Listening, Error> {
-        check_range("number of sources", self.sources.unwrap_or(1), 1..=Self::MAX_SOURCES)?;
+        self.question().check()?;
         Ok(Listening::new(self.clone(), sample_rate)?)
     }
 

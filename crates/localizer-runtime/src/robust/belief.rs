@@ -2,41 +2,31 @@
 
 use super::{
     Question,
-    model::Reading,
     outputs::{POLAR_STEPS, polar_angle},
+    reading::{POLAR, Reading},
 };
 use binaural_core::{Direction, Error, Grid, Posterior};
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
-use std::{array, sync::LazyLock};
+use std::sync::LazyLock;
 
 /// Lateral angles are sampled at this many nodes, densely near the reading and out to the far side.
 const NODES: usize = 33;
 
 static SPHERE: LazyLock<Grid> = LazyLock::new(|| Grid::sphere(10_000));
 
-/// The sine and cosine of each step's polar angle.
-static POLAR: LazyLock<[[f32; POLAR_STEPS]; 2]> = LazyLock::new(|| {
-    [f32::sin, f32::cos].map(|f| array::from_fn(|step| f(polar_angle(step as f32).to_radians())))
-});
-
 /// A probability for each lateral node and polar step.
-pub(crate) struct Belief {
+pub(super) struct Belief {
     laterals: [f32; NODES],
     weights: [[f32; POLAR_STEPS]; NODES],
     spread: f32,
 }
 
 impl Belief {
-    /// The reading, times the prior in `question`. It does not allocate.
-    pub(crate) fn new(reading: &Reading, question: Question<'_>) -> Result<Self, Error> {
+    /// A settled reading, times the prior in `question`. It does not allocate.
+    pub(super) fn new(reading: &Reading, question: Question<'_>) -> Result<Self, Error> {
         let scale = reading.spread / 2.0;
         let growth = (180.0 / scale).asinh() / (NODES / 2) as f32;
-        let mut polar = reading.polar;
-        if question.front {
-            polar[POLAR_STEPS / 2..].fill(0.0);
-        }
-        let frontal: f32 = polar.iter().sum();
         let mut belief = Self {
             laterals: [0.0; NODES],
             weights: [[0.0; POLAR_STEPS]; NODES],
@@ -45,25 +35,25 @@ impl Belief {
         for (node, row) in belief.weights.iter_mut().enumerate() {
             let position = growth * (node as f32 - (NODES / 2) as f32);
             let lateral = reading.lateral + scale * position.sinh();
-            let mass = reading.lateral_density(lateral) * position.cosh() / frontal;
+            let mass = reading.lateral_density(lateral) * position.cosh();
             belief.laterals[node] = lateral.clamp(-90.0, 90.0);
-            *row = polar.map(|probability| probability * mass);
-            if let Some(prior) = question.prior {
+            *row = reading.polar.map(|probability| probability * mass);
+            if question.prior.is_some() {
                 for (step, weight) in row.iter_mut().enumerate() {
-                    *weight *= checked(prior(direction(belief.laterals[node], step as f32)))?;
+                    *weight *= question.weight(direction(belief.laterals[node], step as f32))?;
                 }
             }
         }
         let total: f32 = belief.weights.iter().map(|row| lane_sum(row, |_| true)).sum();
         if !total.is_normal() {
-            return Err(Error::invalid("prior", "some direction allowed", "none"));
+            return Err(Question::nowhere());
         }
         belief.weights.as_flattened_mut().iter_mut().for_each(|weight| *weight /= total);
         Ok(belief)
     }
 
     /// The direction with the least expected error, and the angle around it that holds 90 %.
-    pub(crate) fn answer(&self, question: Question<'_>) -> (Direction, f64) {
+    pub(super) fn answer(&self, question: Question<'_>) -> (Direction, f64) {
         let lateral = self.median_lateral();
         let mut step = dispatch!(Level::new(), simd => best_step(simd, self, lateral));
         if question.front {
@@ -99,31 +89,20 @@ impl Belief {
 }
 
 /// The reading, times the prior in `question`, on an even grid about 2° apart.
-pub(crate) fn posterior(reading: &Reading, question: Question<'_>) -> Result<Posterior, Error> {
-    let weight = |&direction: &Direction| {
-        if question.front && !direction.is_frontal() {
-            return Ok(0.0);
-        }
-        let prior = question.prior.map_or(Ok(1.0), |prior| checked(prior(direction)))?;
-        Ok(prior * density(reading, direction))
-    };
+pub(super) fn posterior(reading: &Reading, question: Question<'_>) -> Result<Posterior, Error> {
+    let reading = reading.settled(question);
+    let weight =
+        |&direction: &Direction| Ok(question.weight(direction)? * density(&reading, direction));
     Posterior::new(SPHERE.clone(), SPHERE.iter().map(weight).collect::<Result<_, Error>>()?)
 }
 
 /// The reading's probability per solid angle, up to a factor.
-pub(crate) fn density(reading: &Reading, direction: Direction) -> f32 {
+fn density(reading: &Reading, direction: Direction) -> f32 {
     let step = (direction.polar() + 90.0) / 360.0 * POLAR_STEPS as f64;
     let lateral = direction.lateral() as f32;
     // The cones of equal lateral angle shrink towards the ears.
     let circumference = lateral.to_radians().cos().max(0.03);
     reading.polar[step as usize % POLAR_STEPS] * reading.lateral_density(lateral) / circumference
-}
-
-fn checked(prior: f32) -> Result<f32, Error> {
-    let valid = prior.is_finite() && prior >= 0.0;
-    valid
-        .then_some(prior)
-        .ok_or_else(|| Error::invalid("prior", "finite weights of at least 0", prior))
 }
 
 fn direction(lateral: f32, step: f32) -> Direction {
@@ -200,12 +179,13 @@ mod tests {
     fn reading() -> Reading {
         let bump =
             |step: usize, centre: f32| (-(polar_angle(step as f32) - centre).powi(2) / 50.0).exp();
-        let polar = array::from_fn(|step| 0.4 * bump(step, 10.0) + 0.6 * bump(step, 170.0) + 1e-12);
-        Reading { polar, lateral: 30.0, spread: 2.0, presence: 5.0 }
+        let polar =
+            std::array::from_fn(|step| 0.4 * bump(step, 10.0) + 0.6 * bump(step, 170.0) + 1e-12);
+        Reading { polar, lateral: 30.0, spread: 2.0, lean: [0.0; 2], presence: 5.0 }
     }
 
     fn answer(question: Question<'_>) -> (Direction, f64) {
-        Belief::new(&reading(), question).unwrap().answer(question)
+        Belief::new(&reading().settled(question), question).unwrap().answer(question)
     }
 
     #[test]

@@ -3,7 +3,7 @@
 //! Talkers rarely start a sound in the same frame, and a sound's first frame is nearly free of
 //! echoes. So each source gathers clear votes at its own delay, and a room scatters unclear ones.
 
-use binaural_features::spatial::{LAGS, Vote, lag_of};
+use binaural_features::spatial::{LAGS, Vote, delay_of, lag_of};
 
 /// The most sources that are told apart.
 pub(crate) const MOST_SOURCES: usize = 3;
@@ -18,7 +18,8 @@ pub(crate) struct Census {
 /// A cluster of votes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cluster {
-    pub(crate) lag: usize,
+    /// In seconds.
+    pub(crate) delay: f32,
     /// Its votes, in perfectly clear frames.
     pub(crate) height: f64,
     /// How far it rises above the valley that parts it from a higher cluster.
@@ -34,10 +35,10 @@ impl Default for Census {
 }
 
 /// How much a vote counts, from 0 to 1: by how well how many bands agree on it.
-pub(crate) fn clarity(vote: Vote) -> f64 {
+pub(crate) fn clarity(vote: Vote) -> f32 {
     let agreement = ((vote.peak.agreement - 0.6) / 0.4).clamp(0.0, 1.0);
     let breadth = ((vote.peak.bands - 3.0) / 12.0).clamp(0.0, 1.0);
-    f64::from(agreement * agreement * breadth)
+    agreement * agreement * breadth
 }
 
 impl Census {
@@ -45,7 +46,7 @@ impl Census {
         let lag = lag_of(vote.peak.delay).clamp(0.0, LAGS as f32 - 1.001);
         let (below, share) = (lag as usize, f64::from(lag.fract()));
         for (lag, share) in [(below, 1.0 - share), (below + 1, share)] {
-            self.clarity[lag] += share * clarity(vote);
+            self.clarity[lag] += share * f64::from(clarity(vote));
             self.energy[lag] += share * f64::from(vote.energy);
         }
     }
@@ -64,7 +65,11 @@ impl Census {
         };
         let heights: [f64; LAGS] = std::array::from_fn(|lag| smoothed(&self.clarity, lag));
         let mut clusters = [Cluster::default(); MOST_SOURCES];
-        for (lag, &height) in heights.iter().enumerate() {
+        let is_top = |&(lag, height): &(usize, f64)| {
+            height > 0.0
+                && heights[lag.saturating_sub(1)..LAGS.min(lag + 2)].iter().all(|&h| h <= height)
+        };
+        for (lag, height) in heights.into_iter().enumerate().filter(is_top) {
             let valley = |side: &mut dyn Iterator<Item = &f64>, ties: bool| {
                 let mut lowest = height;
                 for &other in side {
@@ -79,8 +84,10 @@ impl Census {
             let prominence = height - before.max(valley(&mut heights[lag + 1..].iter(), false));
             if let Some(place) = clusters.iter().position(|c| prominence > c.prominence) {
                 clusters[place..].rotate_right(1);
+                let moments = std::array::from_fn(|other| self.clarity[other] * other as f64);
+                let delay = delay_of((smoothed(&moments, lag) / height) as f32);
                 clusters[place] =
-                    Cluster { lag, height, prominence, energy: smoothed(&self.energy, lag) };
+                    Cluster { delay, height, prominence, energy: smoothed(&self.energy, lag) };
             }
         }
         clusters

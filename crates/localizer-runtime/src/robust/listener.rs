@@ -1,35 +1,18 @@
 //! Locating the sources of a whole recording, in constant memory.
 
-use super::{
-    RobustModel, belief,
-    census::{Census, MOST_SOURCES},
-    model::Reading,
-    recipe::within,
-};
-use binaural_core::{Direction, Error, Posterior, Source};
+use super::{Question, RobustModel, belief, census::Census, reading::Reading};
+use binaural_core::{Error, Posterior, Source};
 use binaural_features::spatial::{Analyzer, LAGS, Pool, lag_of};
 use localizer_dnn::Workspace;
 
 /// Frames are pooled by the lag that they vote for, this many lags (50 µs) to a pool.
 const LAGS_PER_POOL: usize = 2;
 
-/// What is asked of a recording, and what is known beforehand.
-#[derive(Clone, Copy, Default)]
-pub struct Question<'a> {
-    /// Whether the sources are known not to be behind the ears.
-    pub front: bool,
-    /// The number of sources, from 1 to 3. `None` counts them, and may find none.
-    pub sources: Option<usize>,
-    /// A weight for each direction.
-    pub prior: Option<&'a (dyn Fn(Direction) -> f32 + Send + Sync)>,
-}
-
 /// Takes a recording in blocks of any size, and then tells its sources.
 ///
 /// Which frames belong to which source is only known at the end. Until then they are pooled by their
 /// interaural delay, so a source is a run of neighbouring pools.
-#[derive(Clone)]
-pub struct Listener {
+pub(crate) struct Listener {
     model: RobustModel,
     analyzer: Analyzer,
     empty: Pool,
@@ -46,46 +29,32 @@ impl Listener {
     }
 
     /// Takes the next block: equally many finite samples for each ear.
-    pub fn push(&mut self, left: &[f32], right: &[f32]) {
+    pub(crate) fn push(&mut self, left: &[f32], right: &[f32]) {
         self.analyzer.push(left, right, &mut |frame| {
             let vote = frame.vote();
             let lag = (lag_of(vote.peak.delay) + 0.5) as usize;
             let slot = &mut self.pools[lag.min(LAGS - 1) / LAGS_PER_POOL];
             let (pool, energy) = slot.get_or_insert_with(|| (self.empty.clone(), 0.0));
-            pool.add(frame, 1.0);
+            pool.add(frame);
             *energy += f64::from(vote.energy);
             self.census.add(vote);
         });
     }
 
-    /// Forgets all audio.
-    pub fn reset(&mut self) {
-        self.analyzer.reset();
-        self.pools.fill(None);
-        self.census = Census::default();
-    }
-
     /// The sources so far, strongest first.
-    ///
-    /// # Errors
-    /// If the number of sources is not 1 to 3, or the prior allows no direction.
-    pub fn sources(&self, question: Question<'_>) -> Result<Vec<Source>, Error> {
+    pub(crate) fn sources(&self, question: Question<'_>) -> Result<Vec<Source>, Error> {
         let readings = self.readings(question)?;
         readings.iter().map(|(reading, strength)| reading.source(*strength, question)).collect()
     }
 
     /// The distribution of the strongest source over the sphere, if there is a source.
-    ///
-    /// # Errors
-    /// As for [`sources`](Self::sources).
-    pub fn posterior(&self, question: Question<'_>) -> Result<Option<Posterior>, Error> {
+    pub(crate) fn posterior(&self, question: Question<'_>) -> Result<Option<Posterior>, Error> {
         let readings = self.readings(question)?;
         readings.first().map(|(reading, _)| belief::posterior(reading, question)).transpose()
     }
 
     /// Each source's reading and share of the energy, strongest first.
     fn readings(&self, question: Question<'_>) -> Result<Vec<(Reading, f64)>, Error> {
-        within("number of sources", question.sources.unwrap_or(1), 1..=MOST_SOURCES)?;
         let workspace = &mut Workspace::default();
         let Some((whole, total)) = self.read(|_| true, workspace)? else { return Ok(Vec::new()) };
         if question.sources.is_none() && whole.presence < 0.0 {
@@ -94,8 +63,11 @@ impl Listener {
         let clusters = self.census.clusters();
         let rivals = || clusters[1..].iter().take_while(|c| c.rivals(&clusters[0])).count();
         let wanted = question.sources.unwrap_or_else(|| 1 + rivals());
-        let lags: Vec<usize> =
-            clusters[..wanted].iter().filter(|c| c.prominence > 0.0).map(|c| c.lag).collect();
+        let lags: Vec<usize> = clusters[..wanted]
+            .iter()
+            .filter(|c| c.prominence > 0.0)
+            .map(|c| lag_of(c.delay).round() as usize)
+            .collect();
 
         let mut readings = Vec::new();
         if lags.len() > 1 {

@@ -2,13 +2,16 @@
 //!
 //! Most programs reach it through [`Localizer`](crate::Localizer). This module is for training one.
 
-pub(crate) mod belief;
+mod belief;
 pub(crate) mod census;
 mod listener;
 mod model;
 pub mod outputs;
+mod question;
+pub(crate) mod reading;
 mod recipe;
 
-pub use listener::{Listener, Question};
+pub(crate) use listener::Listener;
 pub use model::{Calibration, RobustModel};
+pub(crate) use question::Question;
 pub use recipe::{Augmentation, RobustRecipe};

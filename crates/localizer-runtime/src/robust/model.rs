@@ -1,7 +1,7 @@
 //! A trained robust model, and one reading of it.
 
-use super::{Listener, Question, belief::Belief, outputs, outputs::POLAR_STEPS, recipe::within};
-use binaural_core::{Error, Source};
+use super::{Listener, Question, outputs, reading::Reading};
+use binaural_core::{Error, Source, check_range};
 use binaural_features::spatial::{CUES, Summary};
 use localizer_dnn::{Network, Workspace, softmax};
 use serde::{Deserialize, Serialize};
@@ -17,13 +17,24 @@ pub struct Calibration {
     pub misalignment: f32,
     /// Multiplies the lateral angle of one particular head.
     pub lateral_gain: f32,
-    /// Degrees that are then added to it.
+    /// Degrees that are then added to it in all directions, as unequal microphones call for.
     pub lateral_offset: f32,
+    /// Degrees that are added ahead and subtracted behind: how far the head is turned to the left.
+    pub yaw: f32,
+    /// Degrees that are added overhead and subtracted below: how far its right ear is raised.
+    pub roll: f32,
 }
 
 impl Default for Calibration {
     fn default() -> Self {
-        Self { temperature: 1.0, misalignment: 0.0, lateral_gain: 1.0, lateral_offset: 0.0 }
+        Self {
+            temperature: 1.0,
+            misalignment: 0.0,
+            lateral_gain: 1.0,
+            lateral_offset: 0.0,
+            yaw: 0.0,
+            roll: 0.0,
+        }
     }
 }
 
@@ -40,8 +51,8 @@ impl RobustModel {
     /// # Errors
     /// If the network does not map the cues to the [`outputs`], or the calibration is out of range.
     pub fn new(network: Network, calibration: Calibration) -> Result<Self, Error> {
-        within("network inputs", network.inputs(), CUES..=CUES)?;
-        within("network outputs", network.outputs(), outputs::COUNT..=outputs::COUNT)?;
+        check_range("network inputs", network.inputs(), CUES..=CUES)?;
+        check_range("network outputs", network.outputs(), outputs::COUNT..=outputs::COUNT)?;
         Self { network: Arc::new(network), calibration }.with_calibration(calibration)
     }
 
@@ -50,10 +61,12 @@ impl RobustModel {
     /// # Errors
     /// If that is out of range.
     pub fn with_calibration(&self, calibration: Calibration) -> Result<Self, Error> {
-        within("temperature", calibration.temperature, 0.1..=10.0)?;
-        within("misalignment", calibration.misalignment, 0.0..=45.0)?;
-        within("lateral_gain", calibration.lateral_gain, 0.2..=5.0)?;
-        within("lateral_offset", calibration.lateral_offset, -45.0..=45.0)?;
+        check_range("temperature", calibration.temperature, 0.1..=10.0)?;
+        check_range("misalignment", calibration.misalignment, 0.0..=45.0)?;
+        check_range("lateral_gain", calibration.lateral_gain, 0.2..=5.0)?;
+        check_range("lateral_offset", calibration.lateral_offset, -45.0..=45.0)?;
+        check_range("yaw", calibration.yaw, -45.0..=45.0)?;
+        check_range("roll", calibration.roll, -45.0..=45.0)?;
         Ok(Self { network: Arc::clone(&self.network), calibration })
     }
 
@@ -68,18 +81,16 @@ impl RobustModel {
     }
 
     /// Starts listening to audio at this rate.
-    ///
-    /// # Errors
-    /// If the rate is not between 8 and 192 kHz.
-    pub fn listen(&self, sample_rate: u32) -> Result<Listener, Error> {
+    pub(crate) fn listen(&self, sample_rate: u32) -> Result<Listener, Error> {
         Listener::new(self.clone(), sample_rate)
     }
 
-    /// Where the one source in a summary is, whatever number of sources `question` gives.
+    /// Where the source is, in a summary of sound that has just one. With `front` it is not behind.
     ///
     /// # Errors
-    /// If the prior allows no direction.
-    pub fn source_of(&self, summary: &Summary, question: Question<'_>) -> Result<Source, Error> {
+    /// If the network overflows.
+    pub fn source_of(&self, summary: &Summary, front: bool) -> Result<Source, Error> {
+        let question = Question { front, ..Question::default() };
         self.read(summary, &mut Workspace::default())?.source(1.0, question)
     }
 
@@ -95,44 +106,19 @@ impl RobustModel {
         if !output.iter().all(|value| value.is_finite()) {
             return Err(Error::invalid("network outputs", "finite numbers", "an overflow"));
         }
-        let Calibration { temperature, misalignment, lateral_gain, lateral_offset } =
+        let Calibration { temperature, misalignment, lateral_gain, lateral_offset, yaw, roll } =
             self.calibration;
         let mut polar = std::array::from_fn(|step| output[step] / temperature);
         softmax(&mut polar);
         let correction = outputs::CORRECTION_UNIT * output[outputs::CORRECTION];
         let lateral = lateral_gain * anchor.side * (anchor.lateral + correction) + lateral_offset;
         Ok(Reading {
-            polar,
+            // Nothing is quite impossible, so that a prior or a turn of the head can overrule it.
+            polar: polar.map(|probability| probability + 1e-12),
+            lean: [roll, yaw],
             lateral: lateral.clamp(-90.0, 90.0),
             spread: outputs::spread(output[outputs::SPREAD]).hypot(misalignment),
             presence: output[outputs::PRESENCE],
         })
-    }
-}
-
-/// The network's view of one source, in the head's axes.
-#[derive(Clone, Debug)]
-pub(crate) struct Reading {
-    /// The probability of each step of polar angle.
-    pub(crate) polar: [f32; POLAR_STEPS],
-    /// In degrees, as is its expected absolute error.
-    pub(crate) lateral: f32,
-    pub(crate) spread: f32,
-    /// The log odds of there being a source at all.
-    pub(crate) presence: f32,
-}
-
-impl Reading {
-    /// The best answer to `question`. It does not allocate.
-    pub(crate) fn source(&self, strength: f64, question: Question<'_>) -> Result<Source, Error> {
-        let (direction, radius90) = Belief::new(self, question)?.answer(question);
-        Ok(Source { direction, radius90, strength })
-    }
-
-    /// The probability density, up to a factor, of a lateral angle: Laplace's, with a faint wide
-    /// skirt so that a prior can overrule it.
-    pub(crate) fn lateral_density(&self, lateral: f32) -> f32 {
-        let distance = (lateral - self.lateral).abs() / self.spread;
-        (-distance.min(40.0)).exp() + 1e-3 / (1.0 + distance * distance)
     }
 }

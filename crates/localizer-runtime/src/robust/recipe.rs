@@ -1,8 +1,7 @@
 //! The settings of the robust method.
 
-use binaural_core::Error;
+use binaural_core::{Error, check_range};
 use serde::{Deserialize, Serialize};
-use std::{fmt::Debug, ops::RangeInclusive};
 
 /// How a robust model is trained.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,13 +49,13 @@ impl RobustRecipe {
     /// # Errors
     /// Names the first that is out of range.
     pub fn check(&self) -> Result<(), Error> {
-        within("number of hidden layers", self.hidden.len(), 1..=16)?;
-        self.hidden.iter().try_for_each(|&width| within("hidden", width, 1..=4096))?;
-        within("steps", self.steps, 1..=100_000_000)?;
-        within("batch", self.batch, 2..=65_536)?;
-        within("learning_rate", self.learning_rate, 1e-9..=1.0)?;
-        within("weight_decay", self.weight_decay, 0.0..=1.0)?;
-        within("dropout", self.dropout, 0.0..=0.9)?;
+        check_range("number of hidden layers", self.hidden.len(), 1..=16)?;
+        self.hidden.iter().try_for_each(|&width| check_range("hidden", width, 1..=4096))?;
+        check_range("steps", self.steps, 1..=100_000_000)?;
+        check_range("batch", self.batch, 2..=65_536)?;
+        check_range("learning_rate", self.learning_rate, 1e-9..=1.0)?;
+        check_range("weight_decay", self.weight_decay, 0.0..=1.0)?;
+        check_range("dropout", self.dropout, 0.0..=0.9)?;
         let augmentation = &self.augmentation;
         let ranges = [
             ("size", augmentation.size, 0.3),
@@ -70,7 +69,7 @@ impl RobustRecipe {
             ("intruders", augmentation.intruders, 1.0),
             ("band_limits", augmentation.band_limits, 1.0),
         ];
-        ranges.into_iter().try_for_each(|(name, value, most)| within(name, value, 0.0..=most))
+        ranges.into_iter().try_for_each(|(name, value, most)| check_range(name, value, 0.0..=most))
     }
 }
 
@@ -115,16 +114,4 @@ impl Default for Augmentation {
             band_limits: 0.25,
         }
     }
-}
-
-pub(super) fn within<T: PartialOrd + Debug>(
-    name: &str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<(), Error> {
-    let expected = || format!("{:?} to {:?}", range.start(), range.end());
-    range
-        .contains(&value)
-        .then_some(())
-        .ok_or_else(|| Error::invalid(name, expected(), format!("{value:?}")))
 }

@@ -3,7 +3,7 @@
 use super::{atlas::Atlas, examples::Examples, sources::Sources};
 use binaural_core::{Error, Seed};
 use localizer_dnn::Network;
-use localizer_runtime::robust::{Augmentation, Calibration, Question, RobustModel};
+use localizer_runtime::robust::{Augmentation, Calibration, RobustModel};
 
 const EXAMPLES: usize = 4000;
 const TEMPERATURES: std::ops::Range<f32> = 0.6..3.0;
@@ -44,7 +44,7 @@ pub(super) fn with_fitted_temperature(
         let middle = (low * high).sqrt();
         let (candidate, mut inside) = (at(middle)?, 0);
         for (summary, truth) in &cases {
-            let source = candidate.source_of(summary, Question::default())?;
+            let source = candidate.source_of(summary, false)?;
             inside += usize::from(source.direction.angle_to(*truth) <= source.radius90);
         }
         (low, high) = if inside * 10 < cases.len() * 9 { (middle, high) } else { (low, middle) };

@@ -67,7 +67,7 @@ pub(super) fn fit(
         {
             write(path, &trainer.checkpoint())?;
         }
-        progress.report("training", done, recipe.steps)?;
+        progress.report("Training", done, recipe.steps)?;
     }
     let mut tensors = trainer.network().tensors();
     for tensor in tensors.values_mut() {

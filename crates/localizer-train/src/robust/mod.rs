@@ -20,28 +20,19 @@ mod sources;
 
 use self::{atlas::Atlas, examples::Examples, sources::Sources};
 use binaural_core::{Clip, Error, Head, Progress, Seed};
-use localizer_runtime::robust::{RobustModel, RobustRecipe};
+use localizer_runtime::robust::{Calibration, RobustModel, RobustRecipe};
 use rayon::prelude::*;
 use std::path::Path;
 
 /// Every twelfth head is kept out of training, to measure how sure the network may be of strangers.
 const VALIDATION_STRIDE: usize = 12;
 
-/// Whether [`train`] keeps the head at this index for calibration, and so does not learn from it.
-pub fn is_validation_head(index: usize) -> bool {
-    index % VALIDATION_STRIDE == VALIDATION_STRIDE - 1
-}
-
 /// Trains a model on `heads`, which may have any grids and sample rates.
 ///
 /// `checkpoint` names a file that training rewrites as it goes and resumes from, to the same result.
-///
-/// # Errors
-/// If the recipe is out of range, there are no heads or no speech, the checkpoint cannot be read or
-/// written, or `progress` cancels.
 pub fn train(
     recipe: &RobustRecipe,
-    heads: &[Head],
+    heads: &[&Head],
     speech: &[Clip],
     seed: Seed,
     checkpoint: Option<&Path>,
@@ -52,14 +43,36 @@ pub fn train(
         return Err(Error::invalid("heads", "at least one", "none"));
     }
     let sources = Sources::new(speech)?;
+    let persons = hrtf_io::same_head_groups(heads);
+    let is_held_out = |&(index, _): &(usize, _)| {
+        let is_unique = || persons.iter().filter(|&&person| person == persons[index]).count() == 1;
+        (index + 1) % VALIDATION_STRIDE == 0 && is_unique()
+    };
+    let atlases: Vec<Atlas> = heads.par_iter().map(|head| Atlas::new(head)).collect();
     let (validation, training): (Vec<_>, Vec<_>) =
-        heads.iter().enumerate().partition(|&(index, _)| is_validation_head(index));
+        atlases.into_iter().enumerate().partition(is_held_out);
     let training: Vec<Atlas> =
-        training.par_iter().map(|(_, head)| Atlas::new(head).straightened()).collect();
-    let validation: Vec<Atlas> = validation.par_iter().map(|(_, head)| Atlas::new(head)).collect();
+        training.into_iter().map(|(_, atlas)| atlas.straightened()).collect();
+    let validation: Vec<Atlas> = validation.into_iter().map(|(_, atlas)| atlas).collect();
 
     let examples = Examples::for_any_head(&training, &sources, recipe.augmentation);
     let network = fitting::new_network(recipe, &examples, seed)?;
     let network = fitting::fit(network, recipe, &examples, seed, checkpoint, progress)?;
     calibration::for_strangers(network, &training, &validation, &sources, recipe.augmentation, seed)
+}
+
+/// Trains `model` further, on one head just as it was measured.
+pub(crate) fn specialise(
+    model: &RobustModel,
+    recipe: &RobustRecipe,
+    head: &Head,
+    speech: &[Clip],
+    seed: Seed,
+    progress: &Progress,
+) -> Result<RobustModel, Error> {
+    let (atlas, sources) = (Atlas::new(head), Sources::new(speech)?);
+    let examples = Examples::for_one_head(&atlas, &sources, recipe.augmentation);
+    let network = fitting::fit(model.network().clone(), recipe, &examples, seed, None, progress)?;
+    let model = RobustModel::new(network, Calibration::default())?;
+    calibration::with_fitted_temperature(&model, &examples, seed)
 }

@@ -1,5 +1,6 @@
 //! How far a head was turned and tilted while it was measured.
 
+use crate::regression::Regression;
 use binaural_core::{Direction, Orientation};
 
 /// Up to this lateral angle the delay is nearly proportional to y.
@@ -21,23 +22,13 @@ pub(super) struct Posture {
 impl Posture {
     /// Fits delay = a x + b y + c z + d by least squares. (a, b, c) is then the interaural axis.
     pub(super) fn fit(delays: impl Iterator<Item = (Direction, f32)>) -> Self {
-        let (mut normal, mut target) = ([[0.0; 4]; 4], [0.0; 4]);
+        let (mut regression, mut count) = (Regression::new(), 0.0);
         for (direction, delay) in delays.filter(|(d, _)| d.lateral().abs() < LINEAR_RANGE) {
             let [x, y, z] = direction.vector();
-            let row = [x, y, z, 1.0];
-            for i in 0..4 {
-                target[i] += row[i] * f64::from(delay);
-                (0..4).for_each(|j| normal[i][j] += row[i] * row[j]);
-            }
+            regression.add([x, y, z, 1.0], delay.into(), 1.0);
+            count += 1.0;
         }
-        // Gauss-Seidel sweeps; the ridge holds at 0 whatever a flat or one-sided grid leaves open.
-        let ridge = 1e-3 * normal[3][3] + 1e-9;
-        let mut fit = [0.0; 4];
-        for i in (0..4).cycle().take(400) {
-            let explained: f64 = (0..4).filter(|&j| j != i).map(|j| normal[i][j] * fit[j]).sum();
-            fit[i] = (target[i] - explained) / (normal[i][i] + ridge);
-        }
-        let [a, b, c, offset] = fit;
+        let [a, b, c, offset] = regression.solve([1e-3 * count + 1e-9; 4]);
         let (yaw, roll) = (-a.atan2(b).to_degrees(), c.atan2(b).to_degrees());
         let plausible = b > 0.0 && yaw.hypot(roll) < LARGEST;
         if plausible { Self { yaw, roll, offset: offset as f32 } } else { Self::default() }
