@@ -123,8 +123,9 @@ fn check(listing: &Listing) -> Result<()> {
                     .try_for_each(|finding| print::line(format_args!("{name}: {finding}")))?;
             }
         }
-        // Databases hold repeated measurements on purpose, and splits keep them together.
-        let is_fault = |finding: &Finding| !matches!(finding, Finding::SameAs(_));
+        // Sound databases hold repeats, which splits keep together, and a few bad measurements.
+        let is_fault =
+            |finding: &Finding| !matches!(finding, Finding::SameAs(_) | Finding::Outliers);
         let faulty = all.iter().filter(|findings| findings.iter().any(is_fault)).count();
         ensure!(faulty == 0, "{faulty} of {} heads failed the check", heads.len());
         Ok(())

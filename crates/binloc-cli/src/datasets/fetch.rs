@@ -57,6 +57,10 @@ fn lock(folder: &Path) -> io::Result<File> {
 }
 
 fn agent() -> Agent {
+    #[allow(
+        deprecated,
+        reason = "the files are public and pinned: post-quantum secrecy adds nothing"
+    )]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     Agent::config_builder()
         .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())

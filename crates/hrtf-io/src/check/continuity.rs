@@ -1,6 +1,7 @@
 //! Whether the stated directions can be those of the responses. This notices positions in another
 //! order than the responses, and positions whose type or units are stated wrongly.
 
+use super::Finding;
 use binaural_core::Head;
 
 /// The most measurements that are looked at.
@@ -14,11 +15,15 @@ const NEIGHBOURHOOD: f64 = 25.0;
 const SLACK: f64 = 0.2e-3;
 const SLOPE: f64 = 12e-6;
 
-/// The fewest pairs of neighbours that are evidence, and the share of them that may differ by more.
+/// The fewest pairs of neighbours that are evidence.
 const LEAST_PAIRS: usize = 20;
-const MAX_SHARE: f64 = 0.2;
 
-pub(super) fn is_broken(head: &Head) -> bool {
+/// The shares of pairs that differ by more, from which some directions are wrong, and most. Good
+/// heads of five databases reach 0.014.
+const SOME: f64 = 0.06;
+const MOST: f64 = 0.25;
+
+pub(super) fn finding(head: &Head) -> Option<Finding> {
     let directions = head.directions();
     let count = directions.len().min(SAMPLE);
     let sample: Vec<_> = (0..count)
@@ -35,5 +40,9 @@ pub(super) fn is_broken(head: &Head) -> bool {
                 usize::from((delay - its_delay).abs() > SLACK + SLOPE * other.angle_to(direction));
         }
     }
-    pairs >= LEAST_PAIRS && jumps as f64 > MAX_SHARE * pairs as f64
+    match (pairs, jumps as f64 / pairs as f64) {
+        (LEAST_PAIRS.., MOST..) => Some(Finding::Misplaced),
+        (LEAST_PAIRS.., SOME..) => Some(Finding::Outliers),
+        _ => None,
+    }
 }

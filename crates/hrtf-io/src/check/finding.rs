@@ -25,6 +25,14 @@ pub enum Finding {
          check the order, type and units of the positions"
     )]
     Misplaced,
+    /// As [`Misplaced`](Self::Misplaced), for a small share of the measurements.
+    #[error(
+        "some measurements seem faulty: their interaural delays are far from their neighbours'"
+    )]
+    Outliers,
+    /// The interaural delay is longer than any person's.
+    #[error("the interaural delay is too long: is it both in the responses and in Data.Delay?")]
+    LongDelay,
     /// Both ears are reached at once, as in minimum-phase responses without their delays.
     #[error("no interaural delay: the responses may be minimum-phase, with their delays left out")]
     NoDelay,
@@ -59,7 +67,8 @@ impl Finding {
             Self::Turned { yaw, roll } => yaw.abs().max(roll.abs()) > FATAL_TURN,
             Self::NonFinite(_) | Self::Silent(_) => true,
             Self::Reversed | Self::CuesDisagree | Self::Misplaced => true,
-            Self::NoDelay | Self::Backwards | Self::CopyOf(_) | Self::SameAs(_) => false,
+            Self::Outliers | Self::LongDelay | Self::NoDelay | Self::Backwards => false,
+            Self::CopyOf(_) | Self::SameAs(_) => false,
         }
     }
 }

@@ -10,6 +10,9 @@ use std::ops::Range;
 /// and minimum-phase responses keep about 0.1 ms.
 const LEAST_DELAY: f64 = 0.15e-3;
 
+/// The most, in seconds.
+const MAX_DELAY: f64 = 1e-3;
+
 /// The least difference of levels, in decibels, that counts: between the ears with a source at the
 /// side, where people have over 10, and between front and back, where they have -1 to 10.
 const LEAST_LEVEL: f64 = 2.5;
@@ -51,6 +54,9 @@ pub(super) fn findings(profile: &Profile) -> Vec<Finding> {
     let [x, z] = [yaw, roll].map(|fit| fit.map_or(0.0, |[along, _]| along * delay.signum()));
     let y = yaw.or(roll).map_or(delay, |[_, y]| y);
     let (yaw, roll) = (-x.atan2(y.hypot(z)).to_degrees(), z.atan2(y.hypot(x)).to_degrees());
+    if size > MAX_DELAY {
+        findings.push(Finding::LongDelay);
+    }
     if size < LEAST_DELAY {
         findings.push(Finding::NoDelay);
     } else if yaw.abs().max(roll.abs()) > MAX_TURN {

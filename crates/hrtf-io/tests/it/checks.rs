@@ -26,6 +26,7 @@ fn the_ears_are_judged_on_any_grid() {
             findings(head(&grid, 0.0, Direction::mirrored)),
             [Finding::Reversed, Finding::NoDelay]
         );
+        assert_eq!(findings(head(&grid, 50.0, |d| d)), [Finding::LongDelay]);
         assert_eq!(findings(head(&grid, -28.0, |d| d)), [Finding::CuesDisagree]);
     }
 }

@@ -65,7 +65,7 @@ fn one_subject_is_the_same_in_every_form() {
 
 #[test]
 #[ignore = "needs BINLOC_DATA"]
-fn the_databases_have_three_repeats_and_no_other_finding() {
+fn the_databases_have_three_repeats_and_one_head_with_faulty_measurements() {
     let heads = hrtf_io::read_all(&[data("hrtf"), data("rooms")]).unwrap();
     let found: Vec<_> =
         heads.iter().map(Head::name).zip(check(&heads)).filter(|f| !f.1.is_empty()).collect();
@@ -75,7 +75,10 @@ fn the_databases_have_three_repeats_and_no_other_finding() {
         ("pp96_HRIRs_measured", "pp1_HRIRs_measured"),
     ];
     assert_eq!(heads.len(), 235);
-    assert_eq!(found, repeats.map(|(name, first)| (name, vec![Finding::SameAs(first.into())])));
+    let repeats = repeats.map(|(name, first)| (name, vec![Finding::SameAs(first.into())]));
+    assert_eq!(found[..3], repeats);
+    // Its ears hear sources at azimuth 105 and 120 at the same time, and equally loud.
+    assert_eq!(found[3..], [("irc_1034", vec![Finding::Outliers])]);
     assert_eq!(check(&[sample("surrey_anechoic_mirrored")]), [[Finding::Reversed]]);
 }
 
