@@ -9,6 +9,7 @@ mod scores;
 mod settings;
 mod wang;
 
+pub mod scorecard;
 pub mod split;
 
 pub use reproduction::{Paper, Reproduction, Scale};

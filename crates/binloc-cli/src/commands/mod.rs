@@ -3,6 +3,7 @@
 mod download;
 mod hrtf;
 
+mod adapt;
 mod cluster;
 mod evaluate;
 mod features;
@@ -11,6 +12,8 @@ mod model;
 mod render;
 mod reproduce;
 mod run;
+mod scorecard;
+mod track;
 mod train;
 
 /// What to do.
@@ -18,6 +21,10 @@ mod train;
 pub(crate) enum Command {
     /// Tell where the sounds in recordings come from
     Locate(locate::Args),
+    /// Follow the sounds of a recording or a live stream over time
+    Track(track::Args),
+    /// Fit a model to one head, from its responses or from a few labelled recordings
+    Adapt(adapt::Args),
     /// Compare heads, cluster them, and train a model on the centres
     Run(run::Args),
     /// Repeat a paper's experiments, and set our figures beside its own
@@ -26,6 +33,8 @@ pub(crate) enum Command {
     Train(train::Args),
     /// Score a model on heads or on labelled recordings
     Evaluate(evaluate::Args),
+    /// Set a model's figures on unseen heads and rooms beside the pretrained model's targets
+    Scorecard(scorecard::Args),
     /// Cluster the points of a similarity matrix by affinity propagation
     Cluster(cluster::Args),
     /// Play a sound to a head, and save what its ears hear
@@ -44,10 +53,13 @@ impl Command {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Locate(args) => locate::run(args),
+            Self::Track(args) => track::run(args),
+            Self::Adapt(args) => adapt::run(args),
             Self::Run(args) => run::run(args),
             Self::Reproduce(args) => reproduce::run(args),
             Self::Train(args) => train::run(args),
             Self::Evaluate(args) => evaluate::run(args),
+            Self::Scorecard(args) => scorecard::run(args),
             Self::Cluster(args) => cluster::run(args),
             Self::Render(args) => render::run(args),
             Self::Features(args) => features::run(args),
