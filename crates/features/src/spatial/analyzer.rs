@@ -1,6 +1,6 @@
 //! Audio of any sample rate to frames of spectra.
 
-use super::{BANDS, Bands, Gate, Peak, Pool, Spectra, delay::PHASE_BANDS, frequency_at};
+use super::{BANDS, Bands, Gate, Peak, Pool, Spectra, delay::PHASE_BANDS, layout::Layout};
 use crate::{Window, spectra::StereoFft};
 use binaural_core::Error;
 use fearless_simd::{Level, Simd, dispatch};
@@ -11,14 +11,11 @@ use std::{
     sync::Arc,
 };
 
-/// Frames last about this long at every sample rate, so nothing needs resampling.
-const FRAME_SECONDS: f64 = 1024.0 / 48_000.0;
 const SAMPLE_RATES: RangeInclusive<u32> = 8000..=192_000;
 
 /// Cuts blocks of any size into half-overlapping Hann frames, without allocating.
 #[derive(Clone)]
 pub struct Analyzer {
-    layout: Arc<Layout>,
     framer: Framer<2>,
     fft: StereoFft,
     gate: Gate,
@@ -45,19 +42,19 @@ impl Analyzer {
                 powers: [0.0; BANDS],
                 weights: [[0.0; BANDS]; 2],
                 vote: Vote::default(),
+                layout,
             },
-            layout,
         })
     }
 
     /// The samples from one frame to the next. A frame is twice as long.
     pub fn hop(&self) -> usize {
-        self.layout.frame_length / 2
+        self.frame.layout.frame_length / 2
     }
 
     /// An empty pool for this analyzer's frames.
     pub fn pool(&self) -> Pool {
-        Pool::new(Arc::clone(&self.layout))
+        Pool::new(Arc::clone(&self.frame.layout))
     }
 
     /// Takes equally long blocks of finite samples, and calls `on_frame` for each frame they complete.
@@ -65,12 +62,12 @@ impl Analyzer {
     /// # Panics
     /// If the blocks' lengths differ.
     pub fn push(&mut self, left: &[f32], right: &[f32], on_frame: &mut dyn FnMut(&Frame)) {
-        let Self { layout, framer, fft, gate, frame } = self;
+        let Self { framer, fft, gate, frame } = self;
         let level = Level::new();
         framer
             .push([left, right], |samples| {
                 let spectra = fft.transform(samples);
-                dispatch!(level, simd => describe(simd, spectra, layout, gate, frame));
+                dispatch!(level, simd => describe(simd, spectra, gate, frame));
                 on_frame(frame);
             })
             .expect("the blocks are equally long");
@@ -80,6 +77,7 @@ impl Analyzer {
 /// The spectra of about 21 ms of sound.
 #[derive(Clone, Debug)]
 pub struct Frame {
+    pub(super) layout: Arc<Layout>,
     /// For each FFT bin, `[|L|², |R|², Re L R*, Im L R*]`.
     pub(super) bins: Vec<[f32; 4]>,
     pub(super) powers: Bands,
@@ -97,6 +95,15 @@ impl Frame {
     pub fn vote(&self) -> Vote {
         self.vote
     }
+
+    #[inline(always)]
+    pub(super) fn sum(&self, bins: Range<usize>) -> [f32; 4] {
+        let mut sum = [0.0; 4];
+        for bin in &self.bins[bins] {
+            sum.iter_mut().zip(bin).for_each(|(sum, value)| *sum += value);
+        }
+        sum
+    }
 }
 
 /// One frame's opinion on the interaural delay.
@@ -109,24 +116,15 @@ pub struct Vote {
 }
 
 #[simd]
-fn describe<S: Simd>(
-    _: S,
-    spectra: &crate::spectra::Spectra,
-    layout: &Layout,
-    gate: &mut Gate,
-    frame: &mut Frame,
-) {
+fn describe<S: Simd>(_: S, spectra: &crate::spectra::Spectra, gate: &mut Gate, frame: &mut Frame) {
     let ([left, right], [real, imaginary]) = (&spectra.power, &spectra.cross);
     let values = left.iter().zip(right).zip(real.iter().zip(imaginary));
     for (bin, ((&left, &right), (&real, &imaginary))) in frame.bins.iter_mut().zip(values) {
         *bin = [left, right, real, imaginary];
     }
     let (mut bands, mut energy) = (Spectra::SILENT, 0.0);
-    for (band, bins) in layout.bands() {
-        let mut sum = [0.0; 4];
-        for bin in &frame.bins[bins.clone()] {
-            sum.iter_mut().zip(bin).for_each(|(sum, value)| *sum += value);
-        }
+    for (band, bins) in frame.layout.bands() {
+        let sum = frame.sum(bins.clone());
         energy += sum[0] + sum[1];
         bands.set(band, sum.map(|sum| sum / bins.len() as f32));
     }
@@ -146,52 +144,4 @@ fn describe<S: Simd>(
         bands.imaginary[band] = bands.imaginary[band] / magnitude * weight;
     }
     frame.vote = Vote { peak: Peak::of(&bands.real, &bands.imaginary), energy };
-}
-
-/// Which FFT bins make up each band, at one sample rate.
-#[derive(Debug)]
-pub(super) struct Layout {
-    frame_length: usize,
-    bin_spacing: f32,
-    /// The first bin of each band, and the end of the last.
-    edges: [usize; BANDS + 1],
-}
-
-impl Layout {
-    fn new(sample_rate: u32) -> Self {
-        let wanted = (f64::from(sample_rate) * FRAME_SECONDS) as usize;
-        let candidates = (wanted / 2..2 * wanted).filter(|&n| n % 8 == 0 && has_small_factors(n));
-        let frame_length = candidates.min_by_key(|n| n.abs_diff(wanted)).unwrap_or(wanted);
-        let bin_spacing = sample_rate as f32 / frame_length as f32;
-        let edge = |band| (frequency_at(band as f32) / bin_spacing).ceil() as usize;
-        let edges = std::array::from_fn(|band| edge(band).min(frame_length / 2));
-        Self { frame_length, bin_spacing, edges }
-    }
-
-    /// The number of bins up to the end of the last band.
-    pub(super) fn bins(&self) -> usize {
-        self.edges[BANDS]
-    }
-
-    pub(super) fn frequency(&self, bin: usize) -> f32 {
-        bin as f32 * self.bin_spacing
-    }
-
-    /// Each band below half the sample rate, with its bins.
-    #[inline(always)]
-    pub(super) fn bands(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        let bins = self.edges.windows(2).map(|edges| edges[0]..edges[1]);
-        bins.enumerate().filter(|(_, bins)| !bins.is_empty())
-    }
-}
-
-/// Whether an FFT of this length is quick.
-fn has_small_factors(length: usize) -> bool {
-    let without = |mut n: usize, factor: usize| {
-        while n.is_multiple_of(factor) {
-            n /= factor;
-        }
-        n
-    };
-    [2, 3, 5].into_iter().fold(length, without) == 1
 }

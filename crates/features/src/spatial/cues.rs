@@ -7,7 +7,9 @@ use fearless_simd_macros::simd;
 /// The length of a row of cues.
 pub const CUES: usize = 2 * PER_POOL + GLOBAL;
 
-const PER_POOL: usize = 3 * BANDS + 3 * BANDS / 2 + BANDS / 4 + BANDS / 8;
+const PER_POOL: usize = 3 * BANDS - VOICED + 3 * BANDS / 2 + BANDS / 4 + BANDS / 8;
+/// In these bands, up to 2.4 kHz, the spectrum's detail tells of the source and not of its direction.
+const VOICED: usize = 24;
 const GLOBAL: usize = 16;
 /// Longer sounds are no more certain than this many frames, about ten seconds, make them.
 const MOST_FRAMES: f32 = 1000.0;
@@ -127,7 +129,7 @@ impl Direct {
         level.iter_mut().for_each(|level| *level -= mean);
 
         out.put(&self.faded(&self.detail(&difference)));
-        out.put(&self.faded(&self.detail(&level)));
+        out.put(&self.faded(&self.detail(&level))[VOICED..]);
         out.put(&self.faded(&imaginary));
         out.put_means::<2>(&self.faded(&self.real));
         out.put_means::<2>(&self.faded(&difference));

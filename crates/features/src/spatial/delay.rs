@@ -45,6 +45,12 @@ pub fn lateral_angle(delay: f32) -> f32 {
     73.0 * within + 14.0 * within.powi(3) + 20.0 * (share - within)
 }
 
+/// Woodworth's delay, in seconds, at a lateral angle in degrees.
+pub fn delay_at(lateral: f32) -> f32 {
+    let angle = lateral.to_radians();
+    SIDE_DELAY * (angle + angle.sin()) / (std::f32::consts::FRAC_PI_2 + 1.0)
+}
+
 /// The position of a delay among the [`LAGS`].
 pub fn lag_of(delay: f32) -> f32 {
     delay / LAG_STEP + (LAGS - 1) as f32 / 2.0
@@ -114,9 +120,7 @@ mod tests {
     #[test]
     fn the_lateral_angle_inverts_woodworths_formula() {
         for degrees in [-60.0f32, -20.0, 0.0, 5.0, 45.0] {
-            let angle = degrees.to_radians();
-            let delay = 0.0875 / 343.0 * (angle + angle.sin());
-            assert_abs_diff_eq!(lateral_angle(delay), degrees, epsilon = 1.0);
+            assert_abs_diff_eq!(lateral_angle(delay_at(degrees)), degrees, epsilon = 1.0);
         }
     }
 }

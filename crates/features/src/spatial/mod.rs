@@ -9,14 +9,17 @@ mod bands;
 mod cues;
 mod delay;
 mod gate;
+mod layout;
 pub mod math;
 mod pool;
+mod split;
 mod summary;
 
 pub use analyzer::{Analyzer, Frame, Vote};
 pub use bands::{BANDS, Bands, Spectra, band_at, frequency_at};
 pub use cues::{Anchor, CUES};
-pub use delay::{LAGS, Peak, delay_of, interaural_phase, lag_of, lateral_angle};
+pub use delay::{LAGS, Peak, delay_at, delay_of, interaural_phase, lag_of, lateral_angle};
 pub use gate::Gate;
 pub use pool::Pool;
+pub use split::Selection;
 pub use summary::{Pooled, Summary};

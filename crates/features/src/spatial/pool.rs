@@ -1,13 +1,14 @@
 //! Sums of frames, in constant memory.
 
 use super::{
-    BANDS, Frame, Pooled, Spectra, Summary,
-    analyzer::Layout,
+    BANDS, Frame, Pooled, Selection, Spectra, Summary, interaural_phase,
+    layout::Layout,
+    math,
     summary::{normalise, undelayed},
 };
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use fearless_simd_macros::simd;
-use std::sync::Arc;
+use std::{array, sync::Arc};
 
 /// The weighted sums of any number of frames from one [`Analyzer`](super::Analyzer).
 ///
@@ -27,9 +28,24 @@ impl Pool {
         Self { bins: vec![[[0.0; 4]; 2]; layout.bins()], moments: [[[0.0; BANDS]; 3]; 2], layout }
     }
 
-    /// Adds a frame.
-    pub fn add(&mut self, frame: &Frame) {
-        dispatch!(Level::new(), simd => add(simd, self, frame));
+    /// Adds these bands of a frame.
+    pub fn add(&mut self, frame: &Frame, bands: Selection) {
+        dispatch!(Level::new(), simd => add(simd, self, frame, bands));
+    }
+
+    /// Makes the sound so far seem to have had the interaural delay `to` and not `from`, so that the
+    /// frames of a source that has moved still add up in phase.
+    pub fn retime(&mut self, from: f32, to: f32) {
+        for (bin, weightings) in self.bins.iter_mut().enumerate() {
+            let frequency = self.layout.frequency(bin);
+            let (cos, sin) =
+                math::phasor(interaural_phase(frequency, to) - interaural_phase(frequency, from));
+            let (cos, sin) = (f64::from(cos), f64::from(sin));
+            for [.., real, imaginary] in weightings {
+                (*real, *imaginary) =
+                    (*real * cos - *imaginary * sin, *real * sin + *imaginary * cos);
+            }
+        }
     }
 
     /// Adds everything in `other`.
@@ -88,18 +104,22 @@ impl Pool {
 }
 
 #[simd]
-fn add<S: Simd>(_: S, pool: &mut Pool, frame: &Frame) {
-    for (band, bins) in pool.layout.bands() {
-        let weights = [0, 1].map(|i| f64::from(frame.weights[i][band]));
+fn add<S: Simd>(simd: S, pool: &mut Pool, frame: &Frame, bands: Selection) {
+    for (band, bins) in pool.layout.bands().filter(|&(band, _)| bands.contains(band)) {
+        let (above_floor, onset) = (frame.weights[0][band], frame.weights[1][band]);
+        let weights = f64x8::simd_from(
+            simd,
+            array::from_fn(|i| f64::from(if i < 4 { above_floor } else { onset })),
+        );
         for (sums, values) in pool.bins[bins.clone()].iter_mut().zip(&frame.bins[bins]) {
-            for (sums, weight) in sums.iter_mut().zip(weights) {
-                sums.iter_mut().zip(values).for_each(|(sum, &v)| *sum += weight * f64::from(v));
-            }
+            let values = f64x8::simd_from(simd, array::from_fn(|i| f64::from(values[i % 4])));
+            let sums = sums.as_flattened_mut();
+            (f64x8::from_slice(simd, sums) + weights * values).store_slice(sums);
         }
     }
     for ([weights, powers, squares], new) in pool.moments.iter_mut().zip(&frame.weights) {
         for band in 0..BANDS {
-            let weight = f64::from(new[band]);
+            let weight = if bands.contains(band) { f64::from(new[band]) } else { 0.0 };
             let power = weight * f64::from(frame.powers[band]);
             weights[band] += weight;
             powers[band] += power;

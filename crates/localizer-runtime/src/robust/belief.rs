@@ -44,11 +44,11 @@ impl Belief {
                 }
             }
         }
-        let total: f32 = belief.weights.iter().map(|row| lane_sum(row, |_| true)).sum();
+        let total: f32 = belief.weights.iter().map(mass).sum();
         if !total.is_normal() {
             return Err(Question::nowhere());
         }
-        belief.weights.as_flattened_mut().iter_mut().for_each(|weight| *weight /= total);
+        belief.weights.as_flattened_mut().iter_mut().for_each(|weight| *weight *= total.recip());
         Ok(belief)
     }
 
@@ -69,7 +69,7 @@ impl Belief {
     fn median_lateral(&self) -> f32 {
         let mut below = 0.0;
         for (node, row) in self.weights.iter().enumerate() {
-            let mass = lane_sum(row, |_| true);
+            let mass = mass(row);
             if below + mass >= 0.5 {
                 let [from, to] = [node.saturating_sub(1), (node + 1).min(NODES - 1)];
                 let half_width = (self.laterals[to] - self.laterals[from]) / 4.0;
@@ -109,16 +109,22 @@ fn direction(lateral: f32, step: f32) -> Direction {
     Direction::from_lateral_polar(lateral.into(), polar_angle(step).into())
 }
 
-/// The sum of the values at the steps that `keep` picks, added in lanes so that it vectorises.
+/// The sum of the weights whose key is at least `least`, added in lanes so that it vectorises.
 #[inline(always)]
-fn lane_sum(values: &[f32; POLAR_STEPS], keep: impl Fn(usize) -> bool) -> f32 {
+fn sum_from(weights: &[f32; POLAR_STEPS], keys: &[f32; POLAR_STEPS], least: f32) -> [f32; 8] {
     let mut lanes = [0.0; 8];
-    for (chunk, values) in values.as_chunks::<8>().0.iter().enumerate() {
+    for (weights, keys) in weights.as_chunks::<8>().0.iter().zip(keys.as_chunks::<8>().0) {
         for lane in 0..8 {
-            lanes[lane] += if keep(8 * chunk + lane) { values[lane] } else { 0.0 };
+            lanes[lane] += f32::from_bits(
+                weights[lane].to_bits() & 0u32.wrapping_sub(u32::from(keys[lane] >= least)),
+            );
         }
     }
-    lanes.iter().sum()
+    lanes
+}
+
+fn mass(row: &[f32; POLAR_STEPS]) -> f32 {
+    sum_from(row, row, 0.0).iter().sum()
 }
 
 /// The step, with its fraction, that has the least expected distance to the source.
@@ -162,11 +168,13 @@ fn radius90<S: Simd>(_: S, belief: &Belief, centre: Direction) -> f64 {
     let (mut inner, mut outer) = (0.0, std::f32::consts::PI);
     for _ in 0..11 {
         let middle = (inner + outer) / 2.0;
-        let (least, mut held) = (middle.cos(), 0.0);
+        let (least, mut held) = (middle.cos(), [0.0; 8]);
         for (row, (sin, cos)) in belief.weights.iter().zip(nodes) {
-            held += lane_sum(row, |step| cos * along[step] + sin * y >= least);
+            let lanes = sum_from(row, &along, (least - sin * y) / cos.max(1e-6));
+            held.iter_mut().zip(lanes).for_each(|(held, lane)| *held += lane);
         }
-        (inner, outer) = if held < 0.9 { (middle, outer) } else { (inner, middle) };
+        (inner, outer) =
+            if held.iter().sum::<f32>() < 0.9 { (middle, outer) } else { (inner, middle) };
     }
     outer.to_degrees().min(180.0).into()
 }
@@ -181,7 +189,7 @@ mod tests {
             |step: usize, centre: f32| (-(polar_angle(step as f32) - centre).powi(2) / 50.0).exp();
         let polar =
             std::array::from_fn(|step| 0.4 * bump(step, 10.0) + 0.6 * bump(step, 170.0) + 1e-12);
-        Reading { polar, lateral: 30.0, spread: 2.0, lean: [0.0; 2], presence: 5.0 }
+        Reading { polar, lateral: 30.0, spread: 2.0, lean: [0.0; 2], is_present: true }
     }
 
     fn answer(question: Question<'_>) -> (Direction, f64) {

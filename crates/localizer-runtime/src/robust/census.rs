@@ -97,8 +97,8 @@ impl Census {
 impl Cluster {
     /// Whether this is a source of its own beside the `main` one, and not its echo or a faint hum.
     pub(crate) fn rivals(&self, main: &Self) -> bool {
-        self.prominence > 1.5
-            && self.prominence > 0.08 * main.height
-            && self.energy > 0.03 * main.energy
+        self.prominence > 0.35
+            && self.prominence > 0.06 * main.height
+            && self.energy > 0.08 * main.energy
     }
 }

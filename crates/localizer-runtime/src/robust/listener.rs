@@ -1,12 +1,21 @@
 //! Locating the sources of a whole recording, in constant memory.
 
-use super::{Question, RobustModel, belief, census::Census, reading::Reading};
+use super::{
+    Question, RobustModel, belief,
+    census::{Census, MOST_SOURCES},
+    reading::Reading,
+};
 use binaural_core::{Error, Posterior, Source};
-use binaural_features::spatial::{Analyzer, LAGS, Pool, lag_of};
+use binaural_features::spatial::{Analyzer, LAGS, Pool, Selection, lag_of};
 use localizer_dnn::Workspace;
 
 /// Frames are pooled by the lag that they vote for, this many lags (50 µs) to a pool.
 const LAGS_PER_POOL: usize = 2;
+const POOLS: usize = LAGS / LAGS_PER_POOL;
+/// The sources are counted afresh after this many frames.
+const FRAMES_PER_COUNT: u64 = 8;
+/// Delays that differ by more seconds than this are not those of one source.
+const APART: f32 = 100e-6;
 
 /// Takes a recording in blocks of any size, and then tells its sources.
 ///
@@ -16,28 +25,57 @@ pub(crate) struct Listener {
     model: RobustModel,
     analyzer: Analyzer,
     empty: Pool,
-    /// The frames at each delay, if there were any, with their energy.
-    pools: Vec<Option<(Pool, f64)>>,
+    /// The sound at each delay, if there was any, and the energy of the frames that voted for it.
+    pools: Vec<Option<Pool>>,
+    energies: [f64; POOLS],
     census: Census,
+    /// The delays of the sources that there seem to be so far.
+    candidates: [Option<f32>; MOST_SOURCES],
+    frames: u64,
 }
 
 impl Listener {
     pub(super) fn new(model: RobustModel, sample_rate: u32) -> Result<Self, Error> {
         let analyzer = Analyzer::new(sample_rate)?;
-        let pools = vec![None; LAGS / LAGS_PER_POOL];
-        Ok(Self { model, empty: analyzer.pool(), analyzer, pools, census: Census::default() })
+        Ok(Self {
+            model,
+            empty: analyzer.pool(),
+            analyzer,
+            pools: vec![None; POOLS],
+            energies: [0.0; POOLS],
+            census: Census::default(),
+            candidates: [None; MOST_SOURCES],
+            frames: 0,
+        })
     }
 
     /// Takes the next block: equally many finite samples for each ear.
     pub(crate) fn push(&mut self, left: &[f32], right: &[f32]) {
         self.analyzer.push(left, right, &mut |frame| {
             let vote = frame.vote();
-            let lag = (lag_of(vote.peak.delay) + 0.5) as usize;
-            let slot = &mut self.pools[lag.min(LAGS - 1) / LAGS_PER_POOL];
-            let (pool, energy) = slot.get_or_insert_with(|| (self.empty.clone(), 0.0));
-            pool.add(frame);
-            *energy += f64::from(vote.energy);
+            self.energies[pool_of(vote.peak.delay)] += f64::from(vote.energy);
             self.census.add(vote);
+            self.frames += 1;
+            if self.frames.is_multiple_of(FRAMES_PER_COUNT) {
+                let clusters = self.census.clusters();
+                self.candidates = clusters.map(|c| c.rivals(&clusters[0]).then_some(c.delay));
+            }
+            let mut add = |delay: f32, bands: Selection| {
+                self.pools[pool_of(delay)]
+                    .get_or_insert_with(|| self.empty.clone())
+                    .add(frame, bands);
+            };
+            let [first, second, third] = self.candidates;
+            if second.is_none() {
+                return add(vote.peak.delay, Selection::ALL);
+            }
+            // A vote far from all candidates may be the first of a source that is not yet known.
+            let is_new =
+                self.candidates.iter().flatten().all(|d| (d - vote.peak.delay).abs() > APART);
+            let delays = [first, second, third, is_new.then_some(vote.peak.delay)];
+            for (delay, bands) in delays.into_iter().zip(frame.split(delays)) {
+                delay.inspect(|&delay| add(delay, bands));
+            }
         });
     }
 
@@ -57,7 +95,7 @@ impl Listener {
     fn readings(&self, question: Question<'_>) -> Result<Vec<(Reading, f64)>, Error> {
         let workspace = &mut Workspace::default();
         let Some((whole, total)) = self.read(|_| true, workspace)? else { return Ok(Vec::new()) };
-        if question.sources.is_none() && whole.presence < 0.0 {
+        if question.sources.is_none() && !whole.is_present {
             return Ok(Vec::new());
         }
         let clusters = self.census.clusters();
@@ -93,12 +131,15 @@ impl Listener {
         workspace: &mut Workspace,
     ) -> Result<Option<(Reading, f64)>, Error> {
         let (mut merged, mut total) = (self.empty.clone(), 0.0);
-        let kept = self.pools.iter().enumerate().filter(|(index, _)| keep(index * LAGS_PER_POOL));
-        for (pool, energy) in kept.filter_map(|(_, slot)| slot.as_ref()) {
-            merged.merge(pool);
-            total += energy;
+        for index in (0..POOLS).filter(|index| keep(index * LAGS_PER_POOL)) {
+            self.pools[index].iter().for_each(|pool| merged.merge(pool));
+            total += self.energies[index];
         }
         let read = |summary| Ok((self.model.read(&summary, workspace)?, total));
         merged.summary().map(read).transpose()
     }
+}
+
+fn pool_of(delay: f32) -> usize {
+    ((lag_of(delay) + 0.5) as usize / LAGS_PER_POOL).min(POOLS - 1)
 }

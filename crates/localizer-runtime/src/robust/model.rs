@@ -7,6 +7,9 @@ use localizer_dnn::{Network, Workspace, softmax};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
+/// The log odds above which a source is reported. A false alarm is the worse mistake.
+const PRESENT: f32 = 1.5;
+
 /// Corrections to the network's answers, measured after training.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -118,7 +121,7 @@ impl RobustModel {
             lean: [roll, yaw],
             lateral: lateral.clamp(-90.0, 90.0),
             spread: outputs::spread(output[outputs::SPREAD]).hypot(misalignment),
-            presence: output[outputs::PRESENCE],
+            is_present: output[outputs::PRESENCE] > PRESENT,
         })
     }
 }

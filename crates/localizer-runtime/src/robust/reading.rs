@@ -23,8 +23,8 @@ pub(crate) struct Reading {
     pub(crate) spread: f32,
     /// The degrees that this head's posture adds to the lateral angle overhead and ahead.
     pub(crate) lean: [f32; 2],
-    /// The log odds of there being a source at all.
-    pub(crate) presence: f32,
+    /// Whether there is a source at all.
+    pub(crate) is_present: bool,
 }
 
 impl Reading {

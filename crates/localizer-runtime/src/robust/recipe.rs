@@ -26,12 +26,12 @@ pub struct RobustRecipe {
 impl Default for RobustRecipe {
     fn default() -> Self {
         Self {
-            hidden: vec![384; 3],
-            steps: 8000,
+            hidden: vec![512; 3],
+            steps: 16_000,
             batch: 512,
-            learning_rate: 1.5e-3,
-            weight_decay: 0.05,
-            dropout: 0.0,
+            learning_rate: 2e-3,
+            weight_decay: 0.15,
+            dropout: 0.1,
             augmentation: Augmentation::default(),
         }
     }
@@ -62,6 +62,10 @@ impl RobustRecipe {
             ("contrast", augmentation.contrast, 1.0),
             ("equalisation", augmentation.equalisation, 20.0),
             ("mismatch", augmentation.mismatch, 10.0),
+            ("no_torso", augmentation.no_torso, 1.0),
+            ("no_pinnae", augmentation.no_pinnae, 1.0),
+            ("no_phase", augmentation.no_phase, 1.0),
+            ("movement", augmentation.movement, 1.0),
             ("blends", augmentation.blends, 1.0),
             ("other_sounds", augmentation.other_sounds, 1.0),
             ("rooms", augmentation.rooms, 1.0),
@@ -87,8 +91,16 @@ pub struct Augmentation {
     pub mismatch: f32,
     /// The share of examples whose head is a blend of two.
     pub blends: f32,
+    /// The share that loses the cues of the torso, in part or whole, as a head on a stand does.
+    pub no_torso: f32,
+    /// The share that loses those of the pinnae, as a robot may.
+    pub no_pinnae: f32,
+    /// The share that loses the detail of the interaural phase, as minimum-phase responses do.
+    pub no_phase: f32,
     /// The share whose source is a synthetic sound and not speech.
     pub other_sounds: f32,
+    /// The share whose source moves a little.
+    pub movement: f32,
     /// The share in a room.
     pub rooms: f32,
     /// The share in noise, 5 to 35 dB down and sometimes louder.
@@ -99,6 +111,15 @@ pub struct Augmentation {
     pub band_limits: f32,
 }
 
+impl Augmentation {
+    /// The same sounds and surroundings, with every head left as it was measured.
+    #[must_use]
+    pub fn of_one_head(self) -> Self {
+        let [size, contrast, blends, no_torso, no_pinnae, no_phase] = [0.0; 6];
+        Self { size, contrast, blends, no_torso, no_pinnae, no_phase, ..self }
+    }
+}
+
 impl Default for Augmentation {
     fn default() -> Self {
         Self {
@@ -106,8 +127,12 @@ impl Default for Augmentation {
             contrast: 0.1,
             equalisation: 4.0,
             mismatch: 1.0,
-            blends: 0.5,
+            blends: 0.25,
+            no_torso: 0.2,
+            no_pinnae: 0.02,
+            no_phase: 0.15,
             other_sounds: 0.4,
+            movement: 0.05,
             rooms: 0.4,
             noise: 0.5,
             intruders: 0.1,

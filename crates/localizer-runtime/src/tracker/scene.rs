@@ -6,19 +6,20 @@ use crate::robust::{
     census::{Census, MOST_SOURCES, clarity},
 };
 use binaural_core::{Error, Orientation};
-use binaural_features::spatial::{Analyzer, CUES, Frame, Pool, lateral_angle};
+use binaural_features::spatial::{Analyzer, CUES, Frame, Pool, Selection, delay_at, lateral_angle};
 use localizer_dnn::Workspace;
+use std::array;
 
 /// The sources, sounding or silent, that are remembered.
 pub(super) const TRACKS: usize = 12;
 /// The seconds for which frames that belong to no source are kept.
 const STRAY_MEMORY: f32 = 0.25;
-/// A frame less clear than this is reverberation or noise, and goes with the nearest source.
+/// A frame less clear than this is reverberation or noise, and starts no source beside another.
 const UNCLEAR: f32 = 0.03;
 /// The votes, in perfectly clear frames, that make a source: alone, and beside another.
-const BIRTH: [f64; 2] = [0.4, 1.5];
+const BIRTH: [f64; 2] = [0.12, 0.5];
 /// A sound with less than this share of the sources' energy is an echo or the background.
-const FAINT: f64 = 0.05;
+const FAINT: f64 = 0.08;
 /// Sources nearer than this many degrees, and degrees a second, have become one.
 const MERGER: [f32; 2] = [5.0, 15.0];
 
@@ -97,7 +98,7 @@ impl Scene {
             return Ok(());
         }
         let Some(summary) = self.strays.pool.summary() else { return Ok(()) };
-        if self.model.read(&summary, &mut self.workspace)?.presence < 0.0 {
+        if !self.model.read(&summary, &mut self.workspace)?.is_present {
             return Ok(());
         }
         let angle = lateral_angle(cluster.delay);
@@ -149,11 +150,20 @@ fn share_out(frame: &Frame, tracks: &mut [Track], strays: &mut Strays) {
     let (angle, clarity) = (lateral_angle(vote.peak.delay), clarity(vote));
     let distances = sounding(tracks).map(|track| (track.motion.distance(angle), track));
     match distances.min_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((..1.0, track)) => track.claim(frame, angle, clarity),
-        Some((_, track)) if clarity < UNCLEAR => track.pool.add(frame),
+        Some((..1.0, track)) => track.claim(vote, angle, clarity),
+        Some(_) if clarity < UNCLEAR => {}
         _ => {
-            strays.pool.add(frame);
-            strays.census.add(vote);
+            strays.pool.add(frame, Selection::ALL);
+            return strays.census.add(vote);
         }
+    }
+    let delays: [_; TRACKS] = array::from_fn(|index| {
+        tracks[index].is_sounding().then(|| delay_at(tracks[index].motion.angle))
+    });
+    let is_alone = delays.iter().flatten().count() == 1;
+    let selections = if is_alone { [Selection::ALL; TRACKS] } else { frame.split(delays) };
+    for (track, bands) in tracks.iter_mut().zip(selections).filter(|(track, _)| track.is_sounding())
+    {
+        track.pool.add(frame, bands);
     }
 }

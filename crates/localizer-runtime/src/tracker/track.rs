@@ -3,16 +3,16 @@
 use super::{HOLD, INTERVAL, Tracked, facing::Facing, kept, motion::Motion};
 use crate::robust::{Question, RobustModel, reading::Reading};
 use binaural_core::{Direction, Error, Orientation};
-use binaural_features::spatial::{Frame, Pool, lateral_angle};
+use binaural_features::spatial::{Pool, Vote, delay_at, lateral_angle};
 use localizer_dnn::Workspace;
 
 /// A source's sound is pooled for this many seconds, or until it has moved by this many degrees.
 const MEMORY: f32 = 2.0;
-const MEMORY_DEGREES: f32 = 6.0;
+const MEMORY_DEGREES: f32 = 10.0;
 /// The seconds over which its strength is measured.
 const STRENGTH_MEMORY: f32 = 0.1;
 /// The votes, in perfectly clear frames, that show it to be still sounding.
-const SIGN_OF_LIFE: f32 = 0.25;
+const SIGN_OF_LIFE: f32 = 0.08;
 /// The network is asked again after this share of the track's age, and at least this often, in seconds.
 const REREADING: [f32; 2] = [0.3, 0.2];
 /// A silent source keeps its id for this many seconds.
@@ -22,6 +22,8 @@ const RETURN_GATE: f32 = 13.0;
 /// The pool gives the lateral angle more exactly than the votes, but lags by more than this many
 /// degrees only if the source moves.
 const LAG: f32 = 2.0;
+/// The degrees a second that chance makes of a source that stands still.
+const STILL: f32 = 8.0;
 
 pub(super) struct Track {
     pub(super) id: u64,
@@ -37,6 +39,8 @@ pub(super) struct Track {
     facing: Facing,
     /// The degrees by which it and the head have turned since the last update.
     swing: f32,
+    /// The degrees of lateral angle by which the pool has yet to follow it.
+    drift: f32,
     /// The last reading, the lateral angle of the delay that it was for, and its age.
     reading: Option<(Reading, f32, f32)>,
     /// The last answer, in the head's axes.
@@ -56,6 +60,7 @@ impl Track {
             votes: 0.0,
             facing: Facing::default(),
             swing: 0.0,
+            drift: 0.0,
             reading: None,
             direction: Direction::AHEAD,
         }
@@ -86,6 +91,7 @@ impl Track {
             self.facing = Facing::default();
         }
         self.pool.merge(pool);
+        (self.swing, self.drift) = (0.0, 0.0);
         (self.id, self.motion, self.energy) = (id, Motion::at(angle), energy);
         (self.silence, self.age, self.votes, self.reading) = (0.0, 0.0, SIGN_OF_LIFE, None);
     }
@@ -95,12 +101,11 @@ impl Track {
         self.moving(|motion| motion.predict(seconds));
     }
 
-    /// Takes a frame that votes for this source, at `angle`.
-    pub(super) fn claim(&mut self, frame: &Frame, angle: f32, clarity: f32) {
+    /// Takes a vote for this source, at `angle`.
+    pub(super) fn claim(&mut self, vote: Vote, angle: f32, clarity: f32) {
         self.moving(|motion| motion.correct(angle, clarity));
-        self.pool.add(frame);
         self.votes += clarity;
-        self.energy += f64::from(frame.vote().energy);
+        self.energy += f64::from(vote.energy);
     }
 
     /// Follows a turn of the head.
@@ -108,6 +113,7 @@ impl Track {
         let (direction, doubt) = self.facing.turn(self.direction, turn);
         let shift = (direction.lateral() - self.direction.lateral()) as f32;
         self.moving(|motion| motion.shift(shift, doubt));
+        self.drift += shift;
         self.swing += direction.angle_to(self.direction) as f32;
         self.direction = direction;
     }
@@ -120,7 +126,14 @@ impl Track {
             self.facing.weigh(self.motion.angle);
         }
         if self.is_sounding() {
-            let swing = std::mem::take(&mut self.swing) + self.motion.speed.abs() * INTERVAL;
+            let step = beyond(self.motion.speed, STILL) * INTERVAL;
+            let swing = std::mem::take(&mut self.swing) + step.abs();
+            self.drift += step;
+            if self.drift.abs() > 0.3 {
+                let angle = self.motion.angle;
+                self.pool
+                    .retime(delay_at(angle - std::mem::take(&mut self.drift)), delay_at(angle));
+            }
             self.pool.fade((kept(MEMORY) * (-swing / MEMORY_DEGREES).exp()).into());
             self.energy *= f64::from(kept(STRENGTH_MEMORY));
             self.votes *= kept(HOLD);
@@ -145,9 +158,8 @@ impl Track {
         }
         let Some((reading, pooled_angle, _)) = &self.reading else { return Ok(None) };
         let mut reading = reading.clone();
-        let lag = self.motion.angle - pooled_angle;
         reading.lateral =
-            (reading.lateral + lag.powi(3) / (lag * lag + LAG * LAG)).clamp(-90.0, 90.0);
+            (reading.lateral + beyond(self.motion.angle - pooled_angle, LAG)).clamp(-90.0, 90.0);
         reading.set_front_odds(self.facing.odds());
         let source = reading.source(self.energy, question)?;
         self.direction = source.direction;
@@ -159,4 +171,9 @@ impl Track {
         change(&mut self.motion);
         self.facing.moved(self.motion.angle - before);
     }
+}
+
+/// `value` if it is well beyond `noise`, and next to nothing if it is well within.
+fn beyond(value: f32, noise: f32) -> f32 {
+    value.powi(3) / (value * value + noise * noise)
 }

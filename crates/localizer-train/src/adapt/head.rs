@@ -23,13 +23,8 @@ pub fn adapt_to_head(
     seed: Seed,
     progress: &Progress,
 ) -> Result<Model, Error> {
-    let augmentation = Augmentation {
-        size: 0.004,
-        contrast: 0.02,
-        mismatch: 0.4,
-        blends: 0.0,
-        ..Augmentation::default()
-    };
+    let augmentation =
+        Augmentation { size: 0.004, mismatch: 0.4, ..Augmentation::default().of_one_head() };
     let recipe = RobustRecipe {
         steps: 4000,
         learning_rate: 8e-4,

@@ -1,15 +1,16 @@
 //! A head as band spectra: all that training needs of it.
 
-use super::{dice::Dice, posture::Posture};
+use super::{
+    dice::Dice,
+    posture::Posture,
+    transfer::{Cones, POINTS, Transfer},
+};
 use binaural_core::{Direction, Grid, Head};
 use binaural_features::spatial::{
     BANDS, Bands, Pooled, Spectra, Summary, band_at, frequency_at, interaural_phase, math,
 };
 use realfft::{RealFftPlanner, num_complex::Complex32};
 use std::{array, sync::LazyLock};
-
-/// Spectra are kept every half band, up to 23 kHz, so that they can be stretched in frequency.
-pub(super) const POINTS: usize = 2 * BANDS + 20;
 
 /// Sources are drawn evenly from the cells that lie within this many degrees of a measurement.
 const COVERAGE: f64 = 11.0;
@@ -19,44 +20,6 @@ const NEIGHBOURHOOD: f64 = 25.0;
 const HORIZON: f64 = 20.0;
 
 static CELLS: LazyLock<Grid> = LazyLock::new(|| Grid::sphere(6000));
-
-/// How sound from one direction reaches the ears.
-#[derive(Clone)]
-pub(super) struct Transfer {
-    pub(super) direction: Direction,
-    /// The interaural delay, in seconds.
-    pub(super) delay: f32,
-    /// Each ear's log power, less its mean over all directions.
-    pub(super) levels: [[f32; POINTS]; 2],
-    /// The real and imaginary part of the ears' coherence, with the delay taken out.
-    pub(super) coherence: [[f32; POINTS]; 2],
-}
-
-impl Transfer {
-    /// The transfer `share` of the way to `other`.
-    #[inline(always)]
-    pub(super) fn blend(&self, other: &Self, share: f32) -> Self {
-        let mix = |a: f32, b: f32| a + share * (b - a);
-        let (from, to) = (self.direction.vector(), other.direction.vector());
-        let between = array::from_fn(|i| from[i] + f64::from(share) * (to[i] - from[i]));
-        let mut blend = self.clone();
-        blend.direction = Direction::from_vector(between).unwrap_or(self.direction);
-        blend.delay = mix(self.delay, other.delay);
-        for point in 0..POINTS {
-            for ear in 0..2 {
-                blend.levels[ear][point] = mix(self.levels[ear][point], other.levels[ear][point]);
-            }
-            let [x0, y0] = [self.coherence[0][point], self.coherence[1][point]];
-            let [x1, y1] = [other.coherence[0][point], other.coherence[1][point]];
-            // Phases that differ must not pass for a loss of coherence.
-            let (x, y) = (mix(x0, x1), mix(y0, y1));
-            let scale = (mix(x0 * x0 + y0 * y0, x1 * x1 + y1 * y1) / (x * x + y * y + 1e-6)).sqrt();
-            blend.coherence[0][point] = x * scale;
-            blend.coherence[1][point] = y * scale;
-        }
-        blend
-    }
-}
 
 /// A head's transfers, and what they have in common.
 pub(super) struct Atlas {
@@ -71,6 +34,7 @@ pub(super) struct Atlas {
     pub(super) diffuse_levels: [[f32; POINTS]; 2],
     /// The ears' coherence in sound from all around, and from all round the horizon.
     pub(super) diffuse_coherence: [[f32; POINTS]; 2],
+    pub(super) cones: Cones,
     pub(super) posture: Posture,
 }
 
@@ -115,6 +79,7 @@ impl Atlas {
             posture: Posture::fit(transfers.iter().map(|t| (t.direction, t.delay))),
             neighbours: (0..directions.len()).map(|i| neighbours(directions, i)).collect(),
             diffuse_coherence: [sphere, horizon].map(|mean| mean.map(|p| coherence(p, p[2]))),
+            cones: Cones::of(&transfers),
             transfers,
             nearest,
             covered,
@@ -173,9 +138,11 @@ pub(super) struct Stretch {
 }
 
 impl Stretch {
-    pub(super) fn new(size: f32) -> Self {
-        let position =
-            |centre: f32| (2.0 * band_at(centre * size)).clamp(0.0, POINTS as f32 - 1.001);
+    pub(super) fn new([low, high]: [f32; 2]) -> Self {
+        let position = |centre: f32| {
+            let size = low + (high - low) * ((centre - 1500.0) / 3500.0).clamp(0.0, 1.0);
+            (2.0 * band_at(centre * size)).clamp(0.0, POINTS as f32 - 1.001)
+        };
         let positions = super::dice::CENTRES.map(position);
         Self { below: positions.map(|p| p as u8), share: positions.map(|p| p - f32::from(p as u8)) }
     }

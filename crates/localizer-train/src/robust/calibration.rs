@@ -23,7 +23,7 @@ pub(super) fn for_strangers(
     if validation.is_empty() {
         return Ok(model);
     }
-    let as_measured = Augmentation { size: 0.0, contrast: 0.0, blends: 0.0, ..augmentation };
+    let as_measured = augmentation.of_one_head();
     with_fitted_temperature(&model, &Examples::for_any_head(validation, sources, as_measured), seed)
 }
 

@@ -1,11 +1,13 @@
 //! A head that was never measured: a measured one, resized, re-equalised and given other microphones.
 
 use super::{
-    atlas::{Atlas, Stretch, Transfer},
+    atlas::{Atlas, Stretch},
     dice::{CENTRES, DECIBEL, Dice, per_band},
+    transfer::Transfer,
 };
-use binaural_features::spatial::{Bands, interaural_phase, math};
+use binaural_features::spatial::{BANDS, Bands, interaural_phase, math};
 use localizer_runtime::robust::Augmentation;
+use std::f32::consts::TAU;
 
 /// A random variation of one head.
 pub(super) struct Ears {
@@ -34,6 +36,20 @@ pub(super) struct Arrival {
     pub(super) delay: f32,
 }
 
+impl Arrival {
+    /// Averages over delays that vary by `deviation` seconds, which costs the treble its coherence.
+    #[inline(always)]
+    pub(super) fn smear(&mut self, deviation: f32) {
+        for (b, centre) in CENTRES.iter().enumerate() {
+            let kept = math::exp(-0.5 * (TAU * centre * deviation).powi(2).min(20.0));
+            let [real, imaginary] = [self.right[0][b], self.right[1][b]];
+            self.incoherent[b] += (1.0 - kept * kept) * (real * real + imaginary * imaginary);
+            self.right[0][b] = kept * real;
+            self.right[1][b] = kept * imaginary;
+        }
+    }
+}
+
 impl Ears {
     #[inline(always)]
     pub(super) fn draw(atlas: &Atlas, settings: &Augmentation, dice: &mut Dice) -> Self {
@@ -41,7 +57,8 @@ impl Ears {
         let spread = settings.size * if dice.chance(0.08) { 2.5 } else { 1.0 };
         let size = dice.normal(spread).clamp(-0.3, 0.25).exp();
         let pinna = size.sqrt() * dice.normal(settings.size).exp();
-        let mut stretch = || Stretch::new(pinna * dice.normal(0.25 * settings.size).exp());
+        let torso = size * dice.normal(settings.size).exp();
+        let mut stretch = || Stretch::new([torso, pinna * dice.normal(0.25 * settings.size).exp()]);
         let stretches = [stretch(), stretch()];
         let diffuse = [0, 1].map(|ear| stretches[ear].apply(&atlas.diffuse_levels[ear]));
 
@@ -64,10 +81,10 @@ impl Ears {
             dice.ripple(gains, 0.4 * mismatch, 16);
         }
         let mut phase = [0.0; _];
-        dice.ripple(&mut phase, 0.02 * mismatch, 8);
+        dice.ripple(&mut phase, 0.04 * mismatch, 8);
 
         let [sphere, horizon] = &atlas.diffuse_coherence;
-        let stretch = Stretch::new(size);
+        let stretch = Stretch::new([size; 2]);
         let (sphere, horizon) = (stretch.apply(sphere), stretch.apply(horizon));
         let flatness = dice.uniform(-0.5..1.3).clamp(0.0, 1.0);
         Self {
@@ -86,11 +103,9 @@ impl Ears {
     /// How a sound of unit power reaches these ears through `transfer`.
     #[inline(always)]
     pub(super) fn hear(&self, transfer: &Transfer) -> Arrival {
-        let levels = [0, 1].map(|ear| self.stretches[ear].apply(&transfer.levels[ear]));
-        let [left, right] = [0, 1].map(|ear| {
-            per_band!(|b| math::exp(0.5 * (self.contrast * levels[ear][b] + self.gains[ear][b])))
-        });
-        let [x, y] = transfer.coherence.each_ref().map(|part| self.stretches[0].apply(part));
+        let (left, right) = (self.amplitude(transfer, 0), self.amplitude(transfer, 1));
+        let x = self.stretches[0].apply(&transfer.coherence[0]);
+        let y = self.stretches[0].apply(&transfer.coherence[1]);
         let delay = transfer.delay * self.delay_scale + self.delay_offset;
         // A delayed ear's frame holds slightly other samples: the Hann window's autocorrelation.
         let overlap = 1.0 - 0.007 * (delay / 700e-6).powi(2);
@@ -107,6 +122,12 @@ impl Ears {
                 (right[b] * right[b] - real * real - imaginary * imaginary).max(0.0);
         }
         arrival
+    }
+
+    #[inline(always)]
+    fn amplitude(&self, transfer: &Transfer, ear: usize) -> Bands {
+        let levels = self.stretches[ear].apply(&transfer.levels[ear]);
+        per_band!(|b| math::exp(0.5 * (self.contrast * levels[b] + self.gains[ear][b])))
     }
 }
 

@@ -87,7 +87,14 @@ fn draw<S: Simd>(
             let blended = dice.chance(examples.augmentation.blends)
                 && stranger.direction.cosine_to(measured.direction) > 0.96;
             let other = if blended { stranger } else { atlas.beside(cell, dice) };
-            let transfer = measured.blend(other, dice.uniform(-0.1..0.5).max(0.0));
+            let mut transfer = measured.blend(other, dice.uniform(-0.1..0.5).max(0.0));
+            let Augmentation { no_torso, no_pinnae, no_phase, .. } = examples.augmentation;
+            let lacking = [no_torso, no_pinnae, no_phase].map(|chance| {
+                if dice.chance(chance) { dice.uniform(0.3..1.4).min(1.0) } else { 0.0 }
+            });
+            if lacking != [0.0; 3] {
+                transfer.strip(atlas.cones.through(transfer.direction), lacking);
+            }
             let mirror = examples.any_head && dice.chance(0.5);
             let (summary, direction) = scene.summary(cell, &transfer, mirror, dice);
             take(&summary, direction);

@@ -17,6 +17,7 @@ mod objective;
 mod posture;
 mod scene;
 mod sources;
+mod transfer;
 
 use self::{atlas::Atlas, examples::Examples, sources::Sources};
 use binaural_core::{Clip, Error, Head, Progress, Seed};

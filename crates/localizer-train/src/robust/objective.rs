@@ -51,7 +51,7 @@ pub(super) fn loss(
     let spread = outputs::spread(output[SPREAD]);
     let miss = CORRECTION_UNIT * output[CORRECTION] - correction;
     let (distance, weight) =
-        if presence > 0.0 { (miss.hypot(0.3), LATERAL_WEIGHT) } else { (45.0, 0.03) };
+        if presence > 0.0 { ((miss * miss + 0.09).sqrt(), LATERAL_WEIGHT) } else { (45.0, 0.03) };
     gradients[CORRECTION] = presence * weight * CORRECTION_UNIT * miss / (distance * spread);
     gradients[SPREAD] = weight * (1.0 - distance / spread) * (1.0 - outputs::LEAST_SPREAD / spread);
     presence_loss + polar_loss + weight * (distance / spread + spread.ln())

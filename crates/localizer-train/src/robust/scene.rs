@@ -1,20 +1,21 @@
 //! A random acoustic scene, and the summary that the analyzer would make of it.
 
 use super::{
-    atlas::{Atlas, Transfer},
+    atlas::Atlas,
     channel::Channel,
     dice::{CENTRES, DECIBEL, Dice, WIDTHS, per_band},
     ears::Ears,
     exposure::{Exposure, Surroundings, with_unit_power},
     field::{Field, outer},
     sources::Sources,
+    transfer::Transfer,
 };
 use binaural_core::Direction;
 use binaural_features::spatial::{BANDS, Bands, Pooled, Spectra, Summary, math};
 use localizer_runtime::robust::Augmentation;
 
 /// The share of scenes that hold noise and no source.
-const EMPTY: f32 = 0.06;
+const EMPTY: f32 = 0.07;
 
 /// All of a scene but the directions. It is the costly part, so several examples share one.
 pub(super) struct Scene<'a> {
@@ -30,6 +31,8 @@ pub(super) struct Scene<'a> {
     /// listens, as a share of the reverberation and of the noise.
     graininess: [f32; 2],
     reflections: usize,
+    /// The deviation, in seconds, of a moving source's interaural delay.
+    wander: f32,
     /// The power of a weaker sound from elsewhere.
     intruder: Option<Bands>,
     /// 1 in the bands below half the sample rate, else 0.
@@ -83,9 +86,18 @@ impl<'a> Scene<'a> {
             channel.images.filter(|_| has_source)
         };
         let sensor_gains = [0, 1].map(|_| [dice.normal(0.5 * DECIBEL); BANDS]);
+        let mut exposures = surroundings.expose(frames, sources, dice);
+        if !has_source {
+            // The gate favours the frames in which the ears' noises happen to agree.
+            let luck = dice.log_uniform(1.0..4.0);
+            exposures
+                .iter_mut()
+                .flat_map(|e| &mut e.variance)
+                .for_each(|variance| *variance *= luck);
+        }
         Self {
             atlas,
-            exposures: surroundings.expose(frames, sources, dice),
+            exposures,
             noise_gains: if diffuse { ears.gains } else { sensor_gains },
             noise_coherence: if diffuse { ears.diffuse_coherence } else { [0.0; BANDS] },
             noise_follows_ears: noisy && has_source && !diffuse && dice.chance(0.35),
@@ -94,6 +106,11 @@ impl<'a> Scene<'a> {
                 if diffuse { dice.log_uniform(0.001..0.06) } else { 0.0 },
             ],
             reflections: if in_room { dice.index(4) } else { 0 },
+            wander: if dice.chance(settings.movement) {
+                dice.log_uniform(3e-6..60e-6)
+            } else {
+                0.0
+            },
             intruder,
             sampled: channel.sampled,
             has_source,
@@ -116,7 +133,10 @@ impl<'a> Scene<'a> {
         mirror: bool,
         dice: &mut Dice,
     ) -> (Summary, Option<Direction>) {
-        let direct = self.ears.hear(transfer);
+        let mut direct = self.ears.hear(transfer);
+        if self.wander > 0.0 {
+            direct.smear(self.wander);
+        }
         // An onset enters the frame of the leading ear first, and so seems louder there.
         let head_start = dice.uniform(0.0..0.12) * direct.delay / 700e-6;
         let mut fields = [Field::of(&direct, 0.0), Field::of(&direct, head_start)];
@@ -145,14 +165,15 @@ impl<'a> Scene<'a> {
         }
 
         let room = [dice.normals(), dice.normals(), dice.normals(), dice.normals()];
-        let mut pool = |field: &mut Field, exposure: &Exposure| {
-            if let Some((power, arrival)) = &intruder {
+        if let Some((power, arrival)) = &intruder {
+            for (field, exposure) in fields.iter_mut().zip(&self.exposures) {
                 field.add_unrelated(arrival, &per_band!(|b| power[b] / exposure.direct[b]));
             }
-            self.pooled(field, exposure, &noise_gains, room, dice)
-        };
-        let mut pools =
-            [pool(&mut fields[0], &self.exposures[0]), pool(&mut fields[1], &self.exposures[1])];
+        }
+        let mut pools = [
+            self.pooled(&fields[0], &self.exposures[0], &noise_gains, room, dice),
+            self.pooled(&fields[1], &self.exposures[1], &noise_gains, room, dice),
+        ];
         let mut direction = transfer.direction;
         if mirror {
             direction = direction.mirrored();
@@ -201,7 +222,7 @@ impl<'a> Scene<'a> {
             let lasting = self.graininess[0] * room_share * per_bin;
             let (fixed, passing) =
                 ((0.5 * lasting).sqrt(), (0.5 * exposure.entangled[b] * per_bin).sqrt());
-            let z = [0, 1, 2, 3].map(|i| fixed * room[i][b] + passing * z[i][b]);
+            let z = four(|i| fixed * room[i][b] + passing * z[i][b]);
             let source = exposure.direct[b].sqrt();
             let left = [source * field.left[0][b] + a * z[0], source * field.left[1][b] + a * z[1]];
             let right = [
@@ -212,10 +233,10 @@ impl<'a> Scene<'a> {
             let variance = exposure.variance[b] * per_bin
                 + lasting * room_share
                 + self.graininess[1] * (1.0 - room_share);
-            let e = [0, 1, 2, 3].map(|i| (0.5 * variance).sqrt() * e[i][b]);
+            let e = four(|i| (0.5 * variance).sqrt() * e[i][b]);
             // Keeps I + E positive.
             let limit = 1.0 / (1.0 + 0.7 * (e[0] * e[0] + e[1] * e[1] + e[2] * e[2])).sqrt();
-            let [e0, e1, e2] = [0, 1, 2].map(|i| (limit * e[i]).clamp(-0.7, 0.7));
+            let [e0, e1, e2, _] = four(|i| (limit * e[i]).clamp(-0.7, 0.7));
             let rest = (1.0 - 2.0 * (fixed * fixed + passing * passing)).max(0.2)
                 * (1.0 + 0.3 * e[3]).max(0.3);
             let (first, second) = (1.0 + e0, 1.0 - e0);
@@ -231,8 +252,17 @@ impl<'a> Scene<'a> {
                 [unrelated.left[b], unrelated.right[b], unrelated.real[b], unrelated.imaginary[b]];
             let total =
                 |i: usize| coherent[i] + exposure.direct[b] * unrelated[i] + rest * undirected[i];
-            spectra.set(b, [0, 1, 2, 3].map(|i| self.sampled[b] * total(i)));
+            spectra.set(b, four(|i| self.sampled[b] * total(i)));
         }
         Pooled { spectra, frames: per_band!(|b| self.sampled[b] * exposure.frames[b]) }
     }
 }
+
+/// Four values. Unlike `array::from_fn`, it leaves the loop around it free to be vectorised.
+#[inline(always)]
+fn four(value: impl Fn(usize) -> f32) -> [f32; 4] {
+    [value(0), value(1), value(2), value(3)]
+}
+
+#[cfg(test)]
+mod tests;
