@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use binloc::{
     Clip, Head, Localizer, Model, Recipe, Seed,
     audio::{self, StereoOptions},
-    hrtf::{Pattern, Reader, Reversed},
+    hrtf::{self, Finding, Pattern, Reader, Reversed},
     train::{Identity, RunFolder},
     workflow,
 };
@@ -62,7 +62,15 @@ impl Heads {
         }
         let reversed = if self.fix_reversed { Reversed::Correct } else { Reversed::Refuse };
         let reader = Reader::new().reversed(reversed).pattern(self.hrtf_pattern.clone());
-        Ok(reader.load(&resolved(paths)?)?)
+        let heads = reader.load(&resolved(paths)?)?;
+        for (head, findings) in heads.iter().zip(hrtf::check(&heads)) {
+            // Every split allows for these two.
+            let is_repeat = |f: &&Finding| matches!(f, Finding::CopyOf(_) | Finding::SameAs(_));
+            for finding in findings.iter().filter(|finding| !is_repeat(finding)) {
+                print::note(format_args!("warning: {}: {finding}", head.name()));
+            }
+        }
+        Ok(heads)
     }
 
     /// At least one head.
@@ -185,7 +193,7 @@ impl Listening {
 
 /// The model in `path`, or else the pretrained one.
 pub(crate) fn load_model(path: Option<&Path>) -> Result<Model> {
-    Ok(Model::load(path.ok_or_else(|| anyhow::anyhow!("--model is needed"))?)?)
+    Ok(path.map_or_else(Model::pretrained, Model::load)?)
 }
 
 /// The built-in recipe with this name, or else the one in this file.

@@ -12,7 +12,7 @@ pub enum Error {
     Audio(#[from] binaural_audio::Error),
     /// Of a recipe or a model.
     #[error(transparent)]
-    Runtime(#[from] localizer_runtime::Error),
+    Runtime(localizer_runtime::Error),
     /// Of a head.
     #[cfg(feature = "train")]
     #[error(transparent)]
@@ -28,5 +28,29 @@ pub enum Error {
     /// Of training, testing or a run folder.
     #[cfg(feature = "train")]
     #[error(transparent)]
-    Train(#[from] localizer_train::Error),
+    Train(localizer_train::Error),
+}
+
+// A cause has one variant, whichever crate it came through.
+
+impl From<localizer_runtime::Error> for Error {
+    fn from(error: localizer_runtime::Error) -> Self {
+        match error {
+            localizer_runtime::Error::Core(error) => error.into(),
+            localizer_runtime::Error::Audio(error) => error.into(),
+            error => Self::Runtime(error),
+        }
+    }
+}
+
+#[cfg(feature = "train")]
+impl From<localizer_train::Error> for Error {
+    fn from(error: localizer_train::Error) -> Self {
+        match error {
+            localizer_train::Error::Core(error) => error.into(),
+            localizer_train::Error::Eval(error) => error.into(),
+            localizer_train::Error::Runtime(error) => error.into(),
+            error => Self::Train(error),
+        }
+    }
 }

@@ -31,12 +31,13 @@ impl Split {
     /// # Errors
     /// If `fraction` is not in [0, 1), or is above 0 and there are not two groups, or if the counts
     /// differ.
-    pub fn by_head(
-        heads: &[Head],
+    pub fn by_head<'a>(
+        heads: impl IntoIterator<Item = &'a Head>,
         groups: &[usize],
         fraction: f64,
         seed: Seed,
     ) -> Result<Self, Error> {
+        let heads: Vec<&Head> = heads.into_iter().collect();
         if groups.len() != heads.len() {
             let expected = format!("{}, one per head", heads.len());
             return Err(Error::invalid("groups", expected, groups.len()));

@@ -117,7 +117,7 @@ pub(crate) fn speakers_of<'a>(clips: impl IntoIterator<Item = &'a Clip>) -> Vec<
     speakers.into_iter().cloned().collect()
 }
 
-fn ensure_audible(clip: &Clip) -> Result<(), CoreError> {
+pub(crate) fn ensure_audible(clip: &Clip) -> Result<(), CoreError> {
     if clip.sound.samples.iter().any(|sample| sample.is_normal()) {
         return Ok(());
     }

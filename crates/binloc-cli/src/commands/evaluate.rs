@@ -10,6 +10,7 @@ use binloc::{
     eval::{Angle, Estimate, Metric, Trial, read_labels},
     recipe::Signals,
     train::{self, Stimuli, in_turns},
+    workflow::of_named_persons,
 };
 use serde::Serialize;
 use serde_json::json;
@@ -105,15 +106,15 @@ impl Test {
             anyhow::Ok(train::evaluate_localizer(&self.localizer, head, &grid, &stimuli)?)
         })?;
 
-        let is_matched = |head: &Head| model.heads().iter().any(|name| name == head.name());
-        let tested = || heads.iter().zip(trials.iter().map(Vec::as_slice));
+        let is_matched = of_named_persons(&heads, model.heads());
+        let tested = || is_matched.iter().zip(trials.iter().map(Vec::as_slice));
         let [unseen, matched] = [false, true].map(|matched| {
-            let group = tested().filter(|(head, _)| is_matched(head) == matched);
+            let group = tested().filter(|(is_matched, _)| **is_matched == matched);
             group.map(|(_, trials)| trials).collect::<Vec<_>>()
         });
         if args.json {
-            let each = tested().map(|(head, trials)| {
-                json!({"head": head.name(), "matched": is_matched(head), "figures": self.figures(&[trials])})
+            let each = heads.iter().zip(tested()).map(|(head, (matched, trials))| {
+                json!({"head": head.name(), "matched": matched, "figures": self.figures(&[trials])})
             });
             return Ok(print::json(&json!({
                 "simulated": args.speech.is_absent(),

@@ -1,6 +1,9 @@
 //! `binloc features`: a recording's features, for other tools.
 
-use crate::arguments::{Compute, Ears, load_recipe};
+use crate::{
+    arguments::{Compute, Ears, load_recipe},
+    overwriting::ensure_spared,
+};
 use anyhow::{Context, Result, ensure};
 use binloc::{
     FeatureExtractor,
@@ -28,6 +31,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     args.compute.start()?;
+    ensure_spared([&*args.file, &args.recipe], [&*args.out])?;
     let recipe = load_recipe(&args.recipe)?;
     let none = || format!("the recipe {} has no table of features", recipe.name);
     let extractor = recipe.features.as_ref().with_context(none)?.extractor(recipe.sample_rate)?;

@@ -4,12 +4,15 @@ use crate::{
     arguments::{Compute, Heads, LeftOut, Speech, load_recipe},
     print, progress,
 };
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use binloc::{
     Head,
-    train::{Identity, RunFolder, Trainer, test_directions},
+    train::{Identity, RunFolder, Trainer},
 };
-use std::path::PathBuf;
+use std::{
+    fs,
+    path::{Path, PathBuf, is_separator},
+};
 
 #[derive(clap::Args)]
 #[command(mut_arg("hrtf", |arg| arg.required(true)))]
@@ -35,23 +38,31 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let seed = args.compute.start()?;
-    let out = args.out.display();
-    ensure!(!args.out.is_dir(), "{out} is a folder: --out names the model file");
-    ensure!(args.overwrite || !args.out.exists(), "{out} exists: replace it with --overwrite");
+    ensure_writable(&args.out, args.overwrite)?;
     let recipe = load_recipe(&args.recipe)?;
     let heads = args.heads.require()?;
     let (heads, speech) =
         args.left_out.apply(heads, args.speech.read_or_simulate(&recipe, seed)?)?;
-    heads.iter().try_for_each(|head| test_directions(&recipe, head).map(drop))?;
+    let trainer = Trainer::new(recipe)?.seed(seed).progress(progress::bars());
+    trainer.check(&heads, &speech)?;
 
     let identity = Identity::new("train").heads(&heads).clips(&speech);
-    let identity = identity.setting("recipe", &recipe).setting("seed", &seed);
+    let identity = identity.setting("recipe", trainer.recipe()).setting("seed", &seed);
     let checkpoints = args.out.with_added_extension("training");
     let folder = RunFolder::open(checkpoints, &identity, args.overwrite)?;
-    let trainer = Trainer::new(recipe)?.seed(seed).progress(progress::bars());
     let heads: Vec<&Head> = heads.iter().collect();
     trainer.folder(folder.clone()).fit(&heads, &speech)?.save(&args.out)?;
     folder.remove()?;
-    print::note(format_args!("The model is {out}. Heads trained on: {}.", heads.len()));
+    print::note(format_args!("The model is {}", args.out.display()));
     Ok(())
+}
+
+/// Finds out before the work, not after it, that a model cannot go to `out`, and makes its folder.
+pub(super) fn ensure_writable(out: &Path, overwrite: bool) -> Result<()> {
+    let name = out.display();
+    let is_folder = out.is_dir() || out.as_os_str().to_string_lossy().ends_with(is_separator);
+    ensure!(!is_folder, "{name} is a folder: --out names the model file");
+    ensure!(overwrite || !out.exists(), "{name} exists: replace it with --overwrite");
+    let made = out.parent().map_or(Ok(()), fs::create_dir_all);
+    made.with_context(|| format!("cannot make the folder of {name}"))
 }

@@ -10,7 +10,7 @@ mod simulated;
 mod study;
 
 pub use clusters::{Choice, Clusters};
-pub use names::{without_heads, without_speakers};
+pub use names::{of_named_persons, without_heads, without_speakers};
 pub use outcome::Outcome;
 pub use results::{Comparison, Figures, HeadResult, Results, Role, TrainingHeads};
 pub use simulated::{simulated_heads, simulated_speech};

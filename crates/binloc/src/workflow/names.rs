@@ -12,10 +12,20 @@ pub fn without_heads(heads: Vec<Head>, names: &[String]) -> Result<Vec<Head>, Er
     if names.is_empty() {
         return Ok(heads);
     }
-    let (named, persons) = (indices_of(&heads, names)?, hrtf::same_head_groups(&heads));
-    let is_named = |person: usize| named.iter().any(|&head| persons[head] == person);
-    let rest = heads.into_iter().zip(&persons).filter(|&(_, &person)| !is_named(person));
-    some_left("heads", rest.map(|(head, _)| head).collect())
+    indices_of(&heads, names)?;
+    let named = of_named_persons(&heads, names);
+    let rest = heads.into_iter().zip(named).filter_map(|(head, named)| (!named).then_some(head));
+    some_left("heads", rest.collect())
+}
+
+/// Whether each of `heads` has one of `names`, or is the same person as one that has. With a model's
+/// [`heads`](crate::Model::heads), this tells matched heads from unseen ones.
+pub fn of_named_persons(heads: &[Head], names: &[String]) -> Vec<bool> {
+    let persons = hrtf::same_head_groups(heads);
+    let is_named = |head: &Head| names.iter().any(|name| name == head.name());
+    let named: BTreeSet<usize> =
+        heads.iter().zip(&persons).filter(|(head, _)| is_named(head)).map(|(_, &p)| p).collect();
+    persons.iter().map(|person| named.contains(person)).collect()
 }
 
 /// `speech` less the clips of the named speakers.

@@ -12,7 +12,7 @@ impl Results {
             false => "no better than chance",
         };
         Some(format!(
-            "The centres are {judgement}: their accuracy less that of as many random heads is {:.1} points.",
+            "The centres are {judgement}. They lead as many random heads by {:.1} points of accuracy.",
             self.advantage?
         ))
     }

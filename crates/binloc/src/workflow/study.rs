@@ -9,7 +9,7 @@ use crate::{
     cluster::{AdaptiveAffinityPropagation, AffinityPropagation},
     eval::{Similarity, Split},
     hrtf,
-    train::{RunFolder, Shard, Trainer, test_directions},
+    train::{RunFolder, Shard, Trainer},
 };
 use binaural_core::check_range;
 
@@ -41,7 +41,8 @@ impl<'a> Study<'a> {
         check_range("draws", workflow.draws, 0..=MAX_DRAWS)?;
         ensure_distinct("heads", heads.iter().map(Head::name))?;
         hrtf::ensure_usable(heads)?;
-        heads.iter().try_for_each(|head| test_directions(trainer.recipe(), head).map(drop))?;
+        trainer.check(heads, speech)?;
+        trainer.for_one_head().check(heads, &[])?;
         let persons = hrtf::same_head_groups(heads);
         let split = split_heads(&workflow, heads, &persons)?;
         if split.kept.len() < 2 {
@@ -123,14 +124,11 @@ impl<'a> Study<'a> {
 /// Holds out whole persons, and none of whom a head is a named centre.
 fn split_heads(workflow: &Workflow, heads: &[Head], persons: &[usize]) -> Result<Split, Error> {
     let seed = workflow.seed.named("held-out heads");
-    let Some(centres) = &workflow.centres else {
-        return Ok(Split::by_head(heads, persons, workflow.holdout, seed)?);
-    };
-    let named: Vec<usize> = indices_of(heads, centres)?.iter().map(|&i| persons[i]).collect();
+    let centres = workflow.centres.as_ref().map(|names| indices_of(heads, names)).transpose()?;
+    let named: Vec<usize> = centres.into_iter().flatten().map(|i| persons[i]).collect();
     let free: Vec<usize> = (0..heads.len()).filter(|&i| !named.contains(&persons[i])).collect();
-    let (others, groups): (Vec<_>, Vec<_>) =
-        free.iter().map(|&i| (heads[i].clone(), persons[i])).unzip();
-    let held_out = Split::by_head(&others, &groups, workflow.holdout, seed)?.held_out;
+    let (others, groups): (Vec<_>, Vec<_>) = free.iter().map(|&i| (&heads[i], persons[i])).unzip();
+    let held_out = Split::by_head(others, &groups, workflow.holdout, seed)?.held_out;
     let held_out: Vec<usize> = held_out.iter().map(|&i| free[i]).collect();
     Ok(Split { kept: (0..heads.len()).filter(|i| !held_out.contains(i)).collect(), held_out })
 }
