@@ -22,7 +22,9 @@ pub use error::Error;
 pub use hrtf_io as hrtf;
 pub use localizer_classic as classic;
 pub use localizer_dnn as dnn;
-pub use localizer_runtime::{Listening, Localizer, Model, Recipe, Tracked, Tracker, Update, recipe};
+pub use localizer_runtime::{
+    Listening, Localizer, Model, Recipe, Tracked, Tracker, Update, recipe,
+};
 #[cfg(feature = "train")]
 pub use localizer_train as train;
 pub use ndarray;

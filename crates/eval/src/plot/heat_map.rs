@@ -52,7 +52,10 @@ impl Side {
     /// The names to show for `count` cells, each with its distance along the side.
     fn ticks(&self, count: usize) -> impl Iterator<Item = (f64, &String)> {
         let names = self.names.iter().take(count).enumerate();
-        let shown = names.step_by(count.div_ceil(MAX_NAMES).max(1));
+        // Numbered cells then show round numbers.
+        let mut steps = (0..).flat_map(|power| [1, 2, 5].map(|step| step * 10usize.pow(power)));
+        let step = steps.find(|step| count <= step * MAX_NAMES);
+        let shown = names.step_by(step.unwrap_or(1));
         shown.map(move |(index, name)| (((index as f64 + 0.5) * SIDE / count as f64).round(), name))
     }
 
