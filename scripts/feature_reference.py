@@ -33,7 +33,8 @@ def ears(samples: int) -> Array:
 
 
 def centres(low: float, high: float, count: int) -> Array:
-    numbers = np.linspace(*(21.33228 * np.log10(1 + 0.00437 * np.array([low, high]))), count)
+    first, last = 21.33228 * np.log10(1 + 0.00437 * np.array([low, high]))
+    numbers = np.linspace(first, last, count)
     return np.asarray((10 ** (numbers / 21.33228) - 1) / 0.00437)
 
 

@@ -30,7 +30,7 @@ struct Arguments {
     /// A Python with the packages of benches/peers/requirements.txt
     #[arg(long, env = "PYTHON", default_value = "python3")]
     python: PathBuf,
-    /// Also put the tables between the markers of this Markdown file
+    /// Also replace the tables that were measured in this Markdown file, between their markers
     #[arg(long, value_name = "FILE")]
     update: Option<PathBuf>,
     /// Passed by `cargo bench`
@@ -59,8 +59,9 @@ fn main() -> Result<()> {
     for case in &cases {
         match compare(case, &mut python, clock) {
             Ok([ours, rival]) => {
-                eprintln!("{:32}{:.2}x", case.name, rival.seconds / ours.seconds);
-                results.push(table::Line { case, ours, rival });
+                let line = table::Line { case, ours, rival };
+                eprintln!("{:32}{:.2}x", case.name, line.ratio());
+                results.push(line);
             }
             Err(error) => {
                 eprintln!("{:32}failed: {error:#}", case.name);
@@ -69,7 +70,7 @@ fn main() -> Result<()> {
         }
     }
     let tables = table::render(&results, clock, &python.versions()?);
-    print!("{tables}");
+    tables.iter().for_each(|table| println!("{}", table.markdown));
     ensure!(failures == 0, "{failures} of {} cases failed", cases.len());
     arguments.update.map_or(Ok(()), |page| table::update(&page, &tables))
 }
@@ -89,6 +90,12 @@ fn compare(case: &Case, python: &mut Python, clock: Clock) -> Result<[Measuremen
             let mut two = Ours::prepare(case, &mut inputs, 2, clock)?;
             let mut one = Ours::prepare(case, &mut other_inputs, 1, clock)?;
             measure::race([&mut two, &mut one], case)
+        }
+        Rival::UsualSize => {
+            let mut more_inputs = Inputs { scale: 10, ..Inputs::new()? };
+            let mut tenfold = Ours::prepare(case, &mut more_inputs, 1, clock)?;
+            let mut usual = Ours::prepare(case, &mut inputs, 1, clock)?;
+            measure::race([&mut tenfold, &mut usual], case)
         }
     }
 }

@@ -120,6 +120,12 @@ impl Contender for Ours {
 
 /// Lowers Linux's record of this process's peak resident memory to the present, and returns that.
 fn restart_peak_memory() -> Result<f64> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "freed memory that the allocator keeps would hide its reuse")]
+    // SAFETY: the call only returns unused pages to the system.
+    unsafe {
+        libc::malloc_trim(0);
+    }
     fs::write("/proc/self/clear_refs", "5").context("measuring memory needs Linux")?;
     peak_memory()
 }

@@ -7,8 +7,7 @@ use crate::{
 use anyhow::{Context, Result};
 use std::{fs, io::Write, path::Path};
 
-const START: &str = "<!-- tables -->\n";
-const END: &str = "<!-- end of tables -->";
+const END: &str = "<!-- end -->";
 
 pub(crate) struct Line<'a> {
     pub(crate) case: &'a Case,
@@ -17,16 +16,23 @@ pub(crate) struct Line<'a> {
 }
 
 impl Line<'_> {
+    /// How many times as fast ours is or, for growth, how many times as long it takes.
+    pub(crate) fn ratio(&self) -> f64 {
+        let speed_up = self.rival.seconds / self.ours.seconds;
+        if self.case.rival == Rival::UsualSize { speed_up.recip() } else { speed_up }
+    }
+
     fn markdown(&self) -> String {
-        let ratio = self.rival.seconds / self.ours.seconds;
+        let (ratio, is_growth) = (self.ratio(), self.case.rival == Rival::UsualSize);
+        let misses = |target| if is_growth { ratio > target } else { ratio < target };
         let target = match self.case.target {
-            Some(target) if ratio < target => format!("{}x, **missed**", digits(target)),
+            Some(target) if misses(target) => format!("{}x, **missed**", digits(target)),
             Some(target) => format!("{}x", digits(target)),
             None => String::new(),
         };
         let peer = match self.case.rival {
             Rival::Peer(peer) => format!(" {peer} |"),
-            Rival::OneThread => String::new(),
+            Rival::OneThread | Rival::UsualSize => String::new(),
         };
         let (label, ratio, rival, ours) =
             (&self.case.label, digits(ratio), cost(self.rival), cost(self.ours));
@@ -34,30 +40,51 @@ impl Line<'_> {
     }
 }
 
-/// One table for the peers and one for the second thread, each if it has lines.
-pub(crate) fn render(lines: &[Line<'_>], clock: Clock, versions: &str) -> String {
-    let time = if clock == Clock::Cpu { "CPU time" } else { "elapsed time" };
-    let against_peers = format!(
-        "One thread, {time}; {versions}.\n\n\
-         | Work | Peer | Peer's time | Ours | Ratio | Target |\n|---|---|--:|--:|--:|---|\n"
-    );
-    let scaling = "| Work | One thread | Two | Ratio | Target |\n|---|--:|--:|--:|---|\n";
-    let table = |header: &str, scaling: bool| {
-        let lines = lines.iter().filter(|line| (line.case.rival == Rival::OneThread) == scaling);
-        let body: String = lines.map(Line::markdown).collect();
-        if body.is_empty() { body } else { format!("{header}{body}\n") }
-    };
-    table(&against_peers, false) + &table(scaling, true)
+pub(crate) struct Table {
+    /// In a page, the table stands between `<!-- NAME -->` and [`END`].
+    name: &'static str,
+    pub(crate) markdown: String,
 }
 
-/// Replaces what stands between the markers of `page`.
-pub(crate) fn update(page: &Path, tables: &str) -> Result<()> {
-    let text =
+/// A table for each kind of rival that has lines.
+pub(crate) fn render(lines: &[Line<'_>], clock: Clock, versions: &str) -> Vec<Table> {
+    let time = if clock == Clock::Cpu { "CPU time" } else { "Elapsed time" };
+    let heading = |rival: Rival| match rival {
+        Rival::Peer(_) => {
+            let columns = "| Work | Peer | Peer's time | Ours | Ratio | Target |";
+            ("peers", format!("{time}; {versions}.\n\n{columns}\n|---|---|--:|--:|--:|---|\n"))
+        }
+        Rival::OneThread => ("threads", five_columns(time, "One thread | Two | Ratio | Target")),
+        Rival::UsualSize => ("growth", five_columns(time, "Usual | Tenfold | Ratio | At most")),
+    };
+    let mut tables: Vec<Table> = Vec::new();
+    for line in lines {
+        let (name, markdown) = heading(line.case.rival);
+        let index = tables.iter().position(|table| table.name == name).unwrap_or_else(|| {
+            tables.push(Table { name, markdown });
+            tables.len() - 1
+        });
+        tables[index].markdown += &line.markdown();
+    }
+    tables
+}
+
+fn five_columns(time: &str, last_four: &str) -> String {
+    format!("{time}.\n\n| Work | {last_four} |\n|---|--:|--:|--:|---|\n")
+}
+
+/// Replaces what stands between each table's markers in `page`.
+pub(crate) fn update(page: &Path, tables: &[Table]) -> Result<()> {
+    let mut text =
         fs::read_to_string(page).with_context(|| format!("cannot read {}", page.display()))?;
-    let parts =
-        text.split_once(START).and_then(|(head, rest)| Some((head, rest.split_once(END)?.1)));
-    let (head, tail) = parts.with_context(|| format!("{} lacks the markers", page.display()))?;
-    Ok(binloc::write_atomically(page, |file| write!(file, "{head}{START}\n{tables}{END}{tail}"))?)
+    for Table { name, markdown } in tables {
+        let start = format!("<!-- {name} -->");
+        let parts =
+            text.split_once(&start).and_then(|(head, rest)| Some((head, rest.split_once(END)?.1)));
+        let (head, tail) = parts.with_context(|| format!("{} lacks {start}", page.display()))?;
+        text = format!("{head}{start}\n\n{markdown}\n{END}{tail}");
+    }
+    Ok(binloc::write_atomically(page, |file| file.write_all(text.as_bytes()))?)
 }
 
 fn cost(measurement: Measurement) -> String {

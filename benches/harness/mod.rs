@@ -23,7 +23,8 @@ pub(crate) struct Case {
     /// The work, in words.
     pub(crate) label: String,
     pub(crate) rival: Rival,
-    /// How many times as fast as the rival ours has to be.
+    /// How many times as fast as the rival ours has to be or, for growth, how many times as long
+    /// it may take.
     pub(crate) target: Option<f64>,
     /// The largest absolute difference allowed between the two outputs.
     pub(crate) tolerance: f32,
@@ -39,6 +40,8 @@ pub(crate) enum Rival {
     Peer(&'static str),
     /// Ours on one thread, against ours on two.
     OneThread,
+    /// Ours at the usual size, against ours at ten times that, both on one thread.
+    UsualSize,
 }
 
 impl Case {
@@ -58,6 +61,11 @@ impl Case {
         Self { rival: Rival::Peer(peer), tolerance, ..self }
     }
 
+    /// Measures the growth of time and memory when [`Inputs::scale`] goes from 1 to 10.
+    pub(crate) fn tenfold(self, tolerance: f32) -> Self {
+        Self { rival: Rival::UsualSize, tolerance, memory: true, ..self }
+    }
+
     pub(crate) fn target(self, ratio: f64) -> Self {
         Self { target: Some(ratio), ..self }
     }
@@ -71,11 +79,13 @@ impl Case {
 pub(crate) struct Inputs {
     pub(crate) folder: TempDir,
     pub(crate) values: Map<String, Value>,
+    /// The factor on the usual size, for cases that measure growth.
+    pub(crate) scale: usize,
 }
 
 impl Inputs {
     pub(crate) fn new() -> Result<Self> {
-        Ok(Self { folder: tempfile::tempdir()?, values: Map::new() })
+        Ok(Self { folder: tempfile::tempdir()?, values: Map::new(), scale: 1 })
     }
 
     /// The place of a file that both sides can read.

@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft, signal
 
 # Frames per batch: enough to hide the interpreter, and few enough to stay in the cache.
-BATCH = 64
+BATCH = 128
 
 
 def frames_of(samples: Array, rate: int, frame_ms: int) -> Array:
@@ -30,17 +30,18 @@ def lags(cross: Array, size: int, reach: int) -> Array:
 
 
 def ccf_ild(ears: Array, rate: int) -> Array:
-    """Wang et al. 2020, equations 1 to 3."""
+    """Wang et al. 2020, equations 1 to 3, for ears by samples or ears by signals by samples."""
     frames, reach = frames_of(ears, rate, 20), -(-rate // 1000)
     size = fft.next_fast_len(frames.shape[-1] + reach, real=True)
-    rows = np.empty((frames.shape[1], 2 * reach + 2), np.float32)
-    for start in range(0, len(rows), BATCH):
-        batch, out = frames[:, start : start + BATCH], rows[start : start + BATCH]
+    rows = np.empty((*frames.shape[1:-1], 2 * reach + 2), np.float32)
+    step = max(1, BATCH * rows.shape[-1] // rows[0].size)
+    for start in range(0, len(rows), step):
+        batch, out = frames[:, start : start + step], rows[start : start + step]
         centred = batch - batch.mean(axis=-1, keepdims=True)
         left, right = fft.rfft(centred, size)
-        norm = np.sqrt(energy(centred).prod(axis=0))[:, None]
-        out[:, :-1] = lags(left * right.conj(), size, reach) / np.maximum(norm, 1e-30)
-        out[:, -1] = 10 * np.log10(np.divide(*(energy(batch) + 1e-30)))
+        norm = np.sqrt(energy(centred).prod(axis=0))[..., None]
+        out[..., :-1] = lags(left * right.conj(), size, reach) / np.maximum(norm, 1e-30)
+        out[..., -1] = 10 * np.log10(np.divide(*(energy(batch) + 1e-30)))
     return rows
 
 

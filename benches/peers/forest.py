@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from harness import Array, Inputs, Work
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.tree._tree import NODE_DTYPE
+from sklearn.tree._tree import NODE_DTYPE, Tree
 
 LEAF = 1 << 31
 
@@ -33,7 +33,7 @@ def from_flat(integers: Array, floats: Array) -> RandomForestClassifier:
     roots, links = integers[5 : 5 + trees].tolist(), integers[5 + trees :]
     links = links.reshape(splits, 3).astype(np.int64)
     forest = RandomForestClassifier(trees)
-    forest.fit(np.zeros((classes, dimension)), np.arange(classes))
+    forest.fit(np.zeros((4 * classes, dimension)), np.arange(4 * classes) % classes)
     for tree, (first, end) in zip(forest, pairwise([*roots, splits]), strict=True):
         count, children = end - first, links[first:end, 1:]
         is_leaf = children >= LEAF
@@ -48,5 +48,6 @@ def from_flat(integers: Array, floats: Array) -> RandomForestClassifier:
         nodes["feature"][:count] = links[first:end, 0]
         nodes["threshold"][:count] = floats[first:end]
         state = {"node_count": len(nodes), "nodes": nodes, "values": values}
+        tree.tree_ = Tree(dimension, np.array([classes]), 1)
         tree.tree_.__setstate__(tree.tree_.__getstate__() | state)
     return forest

@@ -1,48 +1,59 @@
 """PyTorch: training with fused Adam, and inference by bare matrix products without modules."""
 
 from itertools import pairwise
+from math import cos, pi
+from typing import Any
 
 import torch
-from harness import Inputs, Work
+from harness import Array, Inputs, Work
 from torch import Tensor, nn
+
+torch.set_num_threads(1)
+torch.set_flush_denormal(True)
 
 
 def prepare(inputs: Inputs) -> Work:
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
     return training(inputs) if "learner" in inputs.values else inference(inputs)
 
 
-def training(inputs: Inputs) -> Work:
-    settings = inputs.values["learner"]
-    features = torch.from_numpy(inputs.array("training_features"))
-    labels = torch.from_numpy(inputs.array("training_labels").astype("int64"))
+class Classifier:
+    """A dense network, trained as the settings of a `NetworkLearner` say."""
 
-    def standardised() -> Tensor:
-        return (features - features.mean(0)) / features.std(0)
-
-    def fit() -> nn.Module:
+    def __init__(self, settings: dict[str, Any], features: Array, labels: Array) -> None:
         torch.manual_seed(0)
+        rows, targets = torch.from_numpy(features), torch.from_numpy(labels).long()
+        self.mean, self.deviation = rows.mean(0), rows.std(0)
+        rows = (rows - self.mean) / self.deviation
         layers: list[nn.Module] = []
-        for before, after in pairwise(inputs.values["sizes"]):
+        for before, after in pairwise([rows.shape[1], *settings["hidden"], labels.max() + 1]):
             dropout = nn.Dropout(settings["dropout"])
-            layers += [nn.Linear(before, after), nn.ReLU(inplace=True), dropout]
-        network = nn.Sequential(*layers[:-2])
-        rate = settings["learning_rate"]
-        adam = torch.optim.Adam(network.parameters(), rate, fused=True)
-        rows, count = standardised(), settings["length"]["steps"] * settings["batch"]
+            layers += [nn.Linear(before, int(after)), nn.ReLU(inplace=True), dropout]
+        self.network = nn.Sequential(*layers[:-2])
+        rate, steps = settings["learning_rate"], settings["length"]["steps"]
+        adam = torch.optim.Adam(self.network.parameters(), rate, fused=True)
+        count = steps * settings["batch"]
         epochs = [torch.randperm(len(rows)) for _ in range(0, count, len(rows))]
-        for batch in torch.cat(epochs)[:count].split(settings["batch"]):
+        for step, batch in enumerate(torch.cat(epochs)[:count].view(steps, -1)):
+            if settings["schedule"] == "cosine":
+                adam.param_groups[0]["lr"] = rate * (1 + cos(pi * step / steps)) / 2
             adam.zero_grad()
-            outputs = network(rows.index_select(0, batch))
-            nn.functional.cross_entropy(outputs, labels[batch]).backward()
+            outputs = self.network(rows.index_select(0, batch))
+            torch.autograd.backward(nn.functional.cross_entropy(outputs, targets[batch]))
             adam.step()
-        return network.eval()
+        self.network.eval()
 
-    def accuracy(network: nn.Module) -> list[float]:
-        return [(network(standardised()).argmax(1) == labels).float().mean().item()]
+    def probabilities(self, features: Array) -> Array:
+        with torch.inference_mode():
+            rows = (torch.from_numpy(features) - self.mean) / self.deviation
+            return torch.softmax(self.network(rows), -1).numpy()
 
-    return Work(fit, accuracy)
+
+def training(inputs: Inputs) -> Work:
+    features, labels = inputs.array("training_features"), inputs.array("training_labels")
+    return Work(
+        lambda: Classifier(inputs.values["learner"], features, labels),
+        lambda fitted: [(fitted.probabilities(features).argmax(1) == labels).mean()],
+    )
 
 
 def inference(inputs: Inputs) -> Work:

@@ -36,8 +36,8 @@ pub(crate) fn cases() -> Vec<Case> {
         }
     }
     for (kind, recipe, rate, seconds) in [
-        ("gtcc-time", "odwyer2022", 44_100, 2.0),
-        ("gtcc-time", "odwyer2022", 44_100, 10.0),
+        ("gtcc-fft", "odwyer2022", 44_100, 2.0),
+        ("gtcc-fft", "odwyer2022", 44_100, 10.0),
         ("ccf", "wang2020", 16_000, 2.0),
         ("ccf", "wang2020", 16_000, 300.0),
     ] {

@@ -5,8 +5,11 @@ mod features;
 mod forest;
 mod gammatone;
 mod labelled;
+mod locate;
 mod network;
 mod render;
+mod sofa;
+mod workflow;
 
 use crate::harness::Case;
 
@@ -19,5 +22,8 @@ pub(crate) fn all() -> Vec<Case> {
     cases.extend(network::cases());
     cases.extend(forest::cases());
     cases.extend(cluster::cases());
+    cases.extend(sofa::cases());
+    cases.extend(workflow::cases());
+    cases.extend(locate::cases());
     cases
 }

@@ -23,7 +23,7 @@ struct Job {
 
 const JOBS: [Job; 2] = [
     Job { name: "small", sizes: [34, 200, 200, 200, 25], batch: 200, steps: 200 },
-    Job { name: "large", sizes: [600, 512, 512, 512, 128], batch: 256, steps: 100 },
+    Job { name: "large", sizes: [640, 512, 512, 512, 123], batch: 256, steps: 100 },
 ];
 
 pub(crate) fn cases() -> Vec<Case> {
@@ -73,7 +73,6 @@ impl Job {
 fn train(inputs: &mut Inputs, job: Job) -> Result<Work> {
     let (data, same_data) = (job.data()?, job.data()?);
     data.share(inputs, "training")?;
-    inputs.value("sizes", job.sizes.to_vec());
     inputs.value("learner", serde_json::to_value(job.learner())?);
     Ok(Work::new(move || job.fit(&data), move |network| Ok(vec![same_data.accuracy(&network)?])))
 }

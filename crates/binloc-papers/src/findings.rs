@@ -186,8 +186,10 @@ pub(crate) fn numbered_heat_map(title: &str, similarity: &Similarity) -> HeatMap
 
 /// Signals in words.
 pub(crate) fn describe(signals: &Signals) -> String {
+    let count = signals.per_direction;
+    let plural = if count == 1 { "" } else { "s" };
     match signals.seconds {
-        Some(seconds) => format!("{} x {seconds} s", signals.per_direction),
-        None => format!("{} whole sentences", signals.per_direction),
+        Some(seconds) => format!("{count} excerpt{plural} of {seconds} s"),
+        None => format!("{count} whole sentence{plural}"),
     }
 }

@@ -5,6 +5,9 @@ use gammatone::Framer;
 use ndarray::Array2;
 use std::{fmt, sync::Arc};
 
+/// The samples that are checked at a time, so that their analysis still finds them in the cache.
+const BLOCK: usize = 1 << 14;
+
 /// [`Features`](crate::Features) prepared for one sample rate, with their filters and FFT plans.
 /// Build it once: it is cheap to clone, and can be shared between threads.
 #[derive(Clone)]
@@ -65,11 +68,13 @@ impl FeatureExtractor for Extractor {
         let shape = (self.rows(signal.len()), self.dimension());
         let mut values = Vec::with_capacity(shape.0 * shape.1);
         let mut stream = self.stream();
+        let mut blocks = signal.left().chunks(BLOCK).zip(signal.right().chunks(BLOCK));
         if self.average {
-            stream.feed(signal.left(), signal.right())?;
+            blocks.try_for_each(|(left, right)| stream.feed(left, right))?;
             values.extend_from_slice(stream.row().unwrap_or_default());
         } else {
-            stream.push(signal.left(), signal.right(), |row| values.extend_from_slice(row))?;
+            let mut keep = |row: &[f32]| values.extend_from_slice(row);
+            blocks.try_for_each(|(left, right)| stream.push(left, right, &mut keep))?;
         }
         Array2::from_shape_vec(shape, values).map_err(Error::other)
     }

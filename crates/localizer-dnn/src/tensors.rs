@@ -2,11 +2,13 @@
 
 use crate::{
     Network,
-    matrix::Matrix,
+    kernels::pack::{Factor::Transposed, Target},
+    matrix::{LANES, Matrix},
     network::{check_sizes, weight_and_bias},
 };
 use binaural_core::Error;
-use ndarray::{Array2, ArrayD, ArrayView, ArrayView1, ArrayView2, Dimension, arr1, s};
+use fearless_simd::{Level, dispatch};
+use ndarray::{ArrayD, ArrayView, ArrayView1, ArrayView2, Axis, Dimension, arr1};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Arrays by name.
@@ -56,10 +58,17 @@ pub(crate) fn write_layers<'a>(
 
 /// The inverse of [`weight_and_bias`].
 pub(crate) fn layer_from(weight: ArrayView2<'_, f32>, bias: ArrayView1<'_, f32>) -> Matrix {
-    let mut values = Array2::zeros((weight.ncols() + 1, weight.nrows()));
-    values.slice_mut(s![..-1, ..]).assign(&weight.t());
-    values.slice_mut(s![-1, ..]).assign(&bias);
-    Matrix::from_array(values.view())
+    let (outputs, inputs) = weight.dim();
+    let mut layer = Matrix::zeros(inputs + 1, outputs);
+    let stride = layer.width() * LANES;
+    let values = layer.vectors_mut().as_flattened_mut();
+    for (band, rows) in weight.axis_chunks_iter(Axis(0), LANES).enumerate() {
+        let (rows, to) =
+            (Matrix::from_array(rows), Target { values: &mut values[band * LANES..], stride });
+        dispatch!(Level::new(), simd => Transposed(rows.view()).copy(simd, 0..inputs, 0..LANES, to));
+    }
+    bias.assign_to(&mut values[inputs * stride..][..outputs]);
+    layer
 }
 
 /// Checks tensors as they are read, and that none is left.
@@ -102,8 +111,12 @@ impl<'a> Reader<'a> {
     ) -> Result<ArrayView<'a, f32, D>, Error> {
         let tensor = self.find(name)?;
         self.unread.remove(name);
-        if let Some(value) = tensor.iter().find(|value| !value.is_finite()) {
-            return Err(Error::invalid(format!("tensor {name}"), "finite numbers", value));
+        if !tensor.fold(true, |finite, value| finite & value.is_finite()) {
+            return Err(Error::invalid(
+                format!("tensor {name}"),
+                "finite numbers",
+                "NaN or infinity",
+            ));
         }
         let view = tensor.view().into_dimensionality::<D>().ok();
         view.filter(|view| view.raw_dim() == shape).ok_or_else(|| {

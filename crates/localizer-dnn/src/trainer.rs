@@ -103,7 +103,7 @@ impl Trainer {
         let mut total = 0.0;
         for _ in 0..steps {
             total += f64::from(self.step(task)?);
-            progress.report("training", self.steps_done, self.training.steps)?;
+            progress.report("Training", self.steps_done, self.training.steps)?;
         }
         Ok((total / steps.max(1) as f64) as f32)
     }

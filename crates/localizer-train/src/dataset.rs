@@ -6,13 +6,10 @@ use crate::{
     rendering::Rendering,
     table::{self, Table, intern},
 };
-use binaural_core::{Direction, Error as CoreError, Grid, Head};
+use binaural_core::{Error as CoreError, Grid, Head};
 use binaural_eval::Trial;
 use localizer_runtime::{Model, Recipe, parts::Cues};
 use std::{fmt, sync::Arc};
-
-/// Directions nearer than this, in degrees, are the same.
-const SAME_DIRECTION: f64 = 1e-3;
 
 /// The features of rendered signals, each with its direction. Cheap to clone.
 #[derive(Clone)]
@@ -71,22 +68,6 @@ impl Dataset {
         self.table.rows.len() * size_of::<f32>()
     }
 
-    /// The signals of the directions of `grid` alone, such as one plane.
-    ///
-    /// # Errors
-    /// If the data set lacks one of them.
-    pub fn restricted_to(&self, grid: &Grid) -> Result<Self, Error> {
-        let mut labels = vec![None; self.grid.len()];
-        for (label, &direction) in (0..).zip(grid.iter()) {
-            labels[self.index_of(direction)?] = Some(label);
-        }
-        let mut table = Table::new(&self.cues);
-        for (rows, old) in self.table.signals() {
-            labels[old as usize].inspect(|&label| table.push(rows, label));
-        }
-        Ok(Self { grid: grid.clone(), table: table.into(), ..self.clone() })
-    }
-
     /// What `model` answers to each signal: the same as a `Localizer` hearing it.
     ///
     /// # Errors
@@ -97,15 +78,6 @@ impl Dataset {
             return Err(CoreError::invalid(what, "those of the data set", "others").into());
         }
         score(model, &self.table, &self.grid)
-    }
-
-    fn index_of(&self, direction: Direction) -> Result<usize, CoreError> {
-        let nearest = self.grid.nearest(direction);
-        if self.grid[nearest].angle_to(direction) > SAME_DIRECTION {
-            let found = format!("none nearer than {}", self.grid[nearest]);
-            return Err(CoreError::invalid("direction of the data set", direction, found));
-        }
-        Ok(nearest)
     }
 }
 

@@ -182,6 +182,7 @@ struct Description<'a> {
     azimuth: [f64; 2],
     elevation: [f64; 2],
     distance: Option<[f64; 2]>,
+    /// Among the [`outermost`] measurements.
     interaural_delay_ms: [f64; 2],
 }
 
@@ -199,7 +200,7 @@ impl<'a> Description<'a> {
             azimuth: angles(Direction::azimuth),
             elevation: angles(Direction::elevation),
             distance: head.distances().map(|distances| range(distances.iter().copied())),
-            interaural_delay_ms: range((0..measurements).map(|m| 1e3 * head.interaural_delay(m))),
+            interaural_delay_ms: range(outermost(head).map(|m| 1e3 * head.interaural_delay(m))),
         }
     }
 }
@@ -220,6 +221,16 @@ impl fmt::Display for Description<'_> {
             None => Ok(()),
         })
     }
+}
+
+/// The eight measurements that are furthest to each side, where the longest delays are.
+fn outermost(head: &Head) -> impl Iterator<Item = usize> {
+    let sides = head.directions().iter().map(|direction| direction.vector()[1]);
+    let mut order: Vec<(f64, usize)> = sides.zip(0..).collect();
+    order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let count = order.len().div_ceil(2).min(8);
+    order.drain(count..count.max(order.len() - count));
+    order.into_iter().map(|(_, measurement)| measurement)
 }
 
 fn path_of(head: &Head) -> Option<String> {

@@ -41,6 +41,6 @@ fn a_head_a_sound_and_a_matrix_past_the_limits_are_refused_at_once() {
 
     write_sparse(&scratch, "long.csv", b"1,2\n", 2);
     capped(&scratch, "cluster long.csv").fails(&["long.csv", "at most 1024 MiB"]);
-    scratch.write("wide.csv", ("0,".repeat(50_000) + "\n").repeat(3));
+    write_sparse(&scratch, "wide.csv", ("0,".repeat(20_000) + "\n").as_bytes(), 1);
     capped(&scratch, "cluster wide.csv").fails(&["wide.csv", "at most 10000 columns"]);
 }

@@ -15,6 +15,8 @@ use binloc::{
 pub(super) const SAMPLE_RATE: u32 = 44_100;
 /// The nodes in each hidden layer of every network.
 const NODES: usize = 300;
+/// The paper prints it as "10e-4".
+const LEARNING_RATE: f32 = 1e-3;
 
 /// The methods of figures 2 to 5.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,21 +71,21 @@ impl Plan {
     pub(crate) fn new(scale: Scale, stages_only: bool) -> Self {
         let brief = |training, test, (steps, batch), trees| Effort {
             data: Data { training, validation: None, test },
-            training: Training::Brief { learning_rate: 3e-3, steps, batch },
+            training: Training::Brief { learning_rate: LEARNING_RATE, steps, batch },
             trees,
         };
         let (planes, sphere, single_step, gtcc) = match scale {
             Scale::Full => {
                 let (training, test) = (sentences(80), sentences(20));
                 let data = Data { training, validation: Some(test), test };
-                let training = Training::Patient { learning_rate: 1e-3 };
+                let training = Training::Patient { learning_rate: LEARNING_RATE };
                 let effort = Effort { data, training, trees: 50 };
                 (effort, effort, 1, Mode::Time)
             }
             Scale::Quick => (
-                brief(excerpts(32, 0.3), excerpts(6, 1.0), (400, 64), 12),
-                brief(excerpts(10, 0.3), excerpts(1, 1.0), (1500, 128), 16),
-                15,
+                brief(excerpts(32, 1.0), sentences(4), (400, 200), 25),
+                brief(sentences(6), sentences(1), (1500, 200), 25),
+                9,
                 Mode::Fft,
             ),
             Scale::Smoke => {
@@ -165,7 +167,7 @@ impl Effort {
 
     fn describe(&self) -> String {
         format!(
-            "{} of speech to train, {} to test, {} trees for the paper's 50, and {}",
+            "{} to train, {} to test, {} trees for the paper's 50, and {}",
             describe(&self.data.training),
             describe(&self.data.test),
             self.trees,

@@ -81,7 +81,8 @@ fn table_5(
         findings.report.paragraph(
             "Ma's 32 networks are trained on head 45, a KEMAR; test head 12 is the same KEMAR with \
              other ears. Raspaud and Pang are reconstructions from the paper's description, fitted \
-             to the eight heads that are not tested on.",
+             to the eight heads that are not tested on. Their fits coincide where all heads share \
+             one grid, as CIPIC's do, so one line of figure 12 hides the other.",
         );
     }
 }

@@ -37,9 +37,9 @@ impl Plan {
                 [Training::Patient { learning_rate: 1e-4 }; 2],
             ),
             Scale::Quick => (
-                data(excerpts(32, 0.25), None, excerpts(8, 1.0)),
-                [excerpts(8, 0.5), excerpts(4, 0.5)],
-                [brief(600, 200), brief(1000, 200)],
+                data(excerpts(32, 0.5), None, sentences(5)),
+                [excerpts(8, 1.0), excerpts(4, 1.0)],
+                [brief(1000, 200); 2],
             ),
             Scale::Smoke => (
                 data(excerpts(1, 0.04), None, excerpts(1, 0.03)),
@@ -80,7 +80,7 @@ impl Plan {
         (self.scale != Scale::Full).then(|| {
             format!(
                 "Reduced scale. Per direction, the paper trains on 100 sentences and tests on 50. \
-                 Here training has {} of speech, and testing {} ({} for the similarity matrix, {} \
+                 Here training has {}, and testing {} ({} for the similarity matrix, {} \
                  for tables 1 and 2). In place of a learning rate of 0.0001 with early stopping, a \
                  network for one head gets {}; one for n centres gets √n times {}.",
                 describe(&self.data.training),

@@ -120,7 +120,7 @@ impl Outcome {
         let unseen =
             results.comparisons.iter().filter_map(|c| Some((c.label(), c.unseen?.accuracy)));
         let (labels, accuracies): (Vec<_>, Vec<_>) = unseen.unzip();
-        if !labels.is_empty() {
+        if labels.len() > 1 {
             let metric = results.accuracy_metric.to_string();
             let chart = BarChart::new("On unseen heads", "Trained on", metric, labels);
             report.plot(&chart.series("", accuracies));

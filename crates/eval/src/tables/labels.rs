@@ -26,22 +26,22 @@ pub struct Label {
 /// out of range.
 pub fn read_labels(path: impl AsRef<Path>) -> Result<Vec<Label>, Error> {
     let path = path.as_ref();
-    labels(&Sheet::read(path, MAX_BYTES)?, path.parent().unwrap_or(Path::new("")))
+    labels(&Sheet::read(path, MAX_BYTES, |_, _| Ok(()))?, path.parent().unwrap_or(Path::new("")))
 }
 
 fn labels(sheet: &Sheet, folder: &Path) -> Result<Vec<Label>, Error> {
     let mut rows = sheet.rows().peekable();
-    let header = rows.next_if(|row| !row.cells.iter().any(is_number));
+    let header = rows.next_if(|row| !row.cells().any(is_number));
     let ([file, azimuth, elevation], width) = match &header {
-        Some(header) => (find_columns(sheet, header)?, header.cells.len()),
+        Some(header) => (find_columns(sheet, header)?, header.len()),
         None => ([0, 1, 2], COLUMNS.len()),
     };
     let label = |row: Row| {
         // More cells than columns usually means decimal commas among separating ones.
-        if row.cells.len() > width {
-            return Err(sheet.fault(Some(&row), format!("{width} cells"), row.cells.len()));
+        if row.len() > width {
+            return Err(sheet.fault(Some(&row), format!("{width} cells"), row.len()));
         }
-        let name = row.cells.get(file).filter(|name| !name.is_empty());
+        let name = Some(row.cell(file)).filter(|name| !name.is_empty());
         let name = name.ok_or_else(|| sheet.fault(Some(&row), "a file's name", "nothing"))?;
         let azimuth = angle(sheet, &row, azimuth, "azimuth", 360.0)?;
         let elevation = angle(sheet, &row, elevation, "elevation", 90.0)?;
@@ -62,12 +62,12 @@ fn labels(sheet: &Sheet, folder: &Path) -> Result<Vec<Label>, Error> {
 
 fn find_columns(sheet: &Sheet, header: &Row) -> Result<[usize; 3], Error> {
     let find = |name: &str| {
-        let cells = header.cells.iter().enumerate();
+        let cells = header.cells().enumerate();
         let mut matches = cells.filter(|(_, cell)| cell.eq_ignore_ascii_case(name));
         match (matches.next(), matches.next()) {
             (Some((column, _)), None) => Ok(column),
             _ => {
-                let found = quoted(&header.cells.iter().collect::<Vec<_>>().join(", "));
+                let found = quoted(&header.cells().collect::<Vec<_>>().join(", "));
                 Err(sheet.fault(Some(header), format!("one column named {name:?}"), found))
             }
         }

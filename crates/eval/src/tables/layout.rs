@@ -2,6 +2,9 @@
 
 use super::sheet::{Row, Sheet, is_number};
 
+/// The rows after the first that tell whether rows have names.
+const SAMPLE_ROWS: usize = 25;
+
 /// Where a matrix has names.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
@@ -12,21 +15,20 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// Names may be numbers, and a number may be mistyped, so no single cell decides. No more than
-    /// `max_rows` rows after the `first` are looked at.
-    pub(super) fn of(sheet: &Sheet, first: &Row, max_rows: usize) -> Self {
-        let top: Vec<String> = first.cells.iter().map(str::to_owned).collect();
-        let later_rows = sheet.rows().skip(1).take(max_rows);
-        let side: Vec<String> = later_rows.map(|row| row.cells[0].to_owned()).collect();
+    /// Names may be numbers, and a number may be mistyped, so no single cell decides.
+    pub(super) fn of(sheet: &Sheet, first: &Row) -> Self {
+        let top: Vec<String> = first.cells().map(str::to_owned).collect();
+        let later_rows = sheet.rows().skip(1).take(SAMPLE_ROWS);
+        let side: Vec<String> = later_rows.map(|row| row.cell(0).to_owned()).collect();
 
-        if !is_number(&top[0]) && !side.is_empty() && top[1..] == side {
+        if !is_number(&top[0]) && !side.is_empty() && top[1..].iter().take(SAMPLE_ROWS).eq(&side) {
             return Self { header: true, row_names: true };
         }
         let row_names = mostly_text(&side);
         // pandas numbers the columns from 0.
         let is_numbered = top.iter().enumerate().all(|(i, cell)| *cell == i.to_string());
-        let header =
-            mostly_text(&top[usize::from(row_names)..]) || (is_numbered && top.len() == side.len());
+        let header = mostly_text(&top[usize::from(row_names)..])
+            || (is_numbered && sheet.rows().nth(top.len()).is_some());
         Self { header, row_names }
     }
 }

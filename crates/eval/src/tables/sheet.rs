@@ -28,40 +28,70 @@ pub(super) struct Sheet {
 
 /// A row that is not blank, less any empty cells at its end.
 pub(super) struct Row {
-    pub(super) cells: csv::StringRecord,
+    record: csv::StringRecord,
     /// In bytes; it may point at line ends before the row.
     offset: usize,
 }
 
+impl Row {
+    pub(super) fn len(&self) -> usize {
+        self.record.len()
+    }
+
+    /// A cell without the space around it; empty past the row's end.
+    pub(super) fn cell(&self, column: usize) -> &str {
+        self.record.get(column).unwrap_or_default().trim()
+    }
+
+    pub(super) fn cells(&self) -> impl Iterator<Item = &str> {
+        self.record.iter().map(str::trim)
+    }
+}
+
 impl Sheet {
-    pub(super) fn read(path: &Path, max_bytes: u64) -> Result<Self, Error> {
-        let path = path.to_owned();
-        let unreadable = |cause| Error::Read { path: path.clone(), cause };
-        let file = File::open(&path).map_err(unreadable)?;
-        let claimed = file.metadata().map_err(unreadable)?.len();
-        let mut bytes = Vec::new();
-        if claimed <= max_bytes {
-            bytes.reserve_exact(claimed as usize);
-            file.take(max_bytes + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-        }
+    /// `check_start` may refuse the first row, or much of it, before the rest of the file is read.
+    pub(super) fn read(
+        path: &Path,
+        max_bytes: u64,
+        check_start: fn(&Self, &Row) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let unreadable = |cause| Error::Read { path: path.to_owned(), cause };
         let fault = |line, expected: &str, found: &str| Error::Table {
-            path: path.clone(),
+            path: path.to_owned(),
             line,
             expected: expected.to_owned(),
             found: found.to_owned(),
         };
-        if claimed.max(bytes.len() as u64) > max_bytes {
-            return Err(fault(None, &format!("at most {} MiB", max_bytes >> 20), "more"));
+        let too_long = || fault(None, &format!("at most {} MiB", max_bytes >> 20), "more");
+        let file = File::open(path).map_err(unreadable)?;
+        let claimed = file.metadata().map_err(unreadable)?.len();
+        if claimed > max_bytes {
+            return Err(too_long());
+        }
+        let (mut file, mut bytes) = (file.take(max_bytes + 1), Vec::new());
+        file.by_ref().take(MAX_LINE_BYTES as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+        let start = Self::new(path, String::from_utf8_lossy(&bytes).into_owned());
+        start.rows().next().map_or(Ok(()), |row| check_start(&start, &row))?;
+
+        bytes.reserve_exact((claimed as usize).saturating_sub(bytes.len()));
+        file.read_to_end(&mut bytes).map_err(unreadable)?;
+        if bytes.len() as u64 > max_bytes {
+            return Err(too_long());
         }
         let text = String::from_utf8(bytes).map_err(|error| {
             let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
             fault(Some(line), "text in UTF-8 (save it as \"CSV UTF-8\")", "other bytes")
         })?;
-        if text.split(['\n', '\r']).any(|line| line.len() > MAX_LINE_BYTES) {
+        let is_long = |line: &str| line.len() > MAX_LINE_BYTES;
+        if text.lines().filter(|line| is_long(line)).any(|line| line.split('\r').any(is_long)) {
             return Err(fault(None, "lines of at most 1 MiB", "a longer one"));
         }
+        Ok(Self::new(path, text))
+    }
+
+    fn new(path: &Path, text: String) -> Self {
         let separator = separator_of(&text);
-        Ok(Self { path, text, separator, decimal_mark: Cell::new(None) })
+        Self { path: path.to_owned(), text, separator, decimal_mark: Cell::new(None) }
     }
 
     pub(super) fn rows(&self) -> impl Iterator<Item = Row> {
@@ -70,13 +100,14 @@ impl Sheet {
 
     /// The finite number in a cell. All numbers of a file must have the same decimal mark.
     pub(super) fn number(&self, row: &Row, column: usize) -> Result<f64, Error> {
-        let cell = row.cells.get(column).unwrap_or_default();
+        let cell = row.cell(column);
         let fault = |expected: &str| {
             self.fault(Some(row), format!("{expected} in column {}", column + 1), quoted(cell))
         };
         let number = parse_number(cell).filter(|number| number.is_finite());
         let number = number.ok_or_else(|| fault("a finite number"))?;
-        let Some(mark) = cell.chars().find(|c| matches!(c, '.' | ',')) else {
+        let Some(mark) = cell.bytes().find(|byte| matches!(byte, b'.' | b',')).map(char::from)
+        else {
             return Ok(number);
         };
         match self.decimal_mark.replace(Some(mark)) {
@@ -109,15 +140,15 @@ impl Sheet {
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(separator);
+    builder.has_headers(false).flexible(true).delimiter(separator);
     // Rows of any length, from valid text in memory, cannot fail to read.
-    builder.from_reader(text.as_bytes()).into_records().flatten().filter_map(|mut cells| {
-        let padding = cells.iter().rev().take_while(|cell| cell.is_empty()).count();
-        cells.truncate(cells.len() - padding);
+    builder.from_reader(text.as_bytes()).into_records().flatten().filter_map(|mut record| {
+        let padding = record.iter().rev().take_while(|cell| cell.trim().is_empty()).count();
+        record.truncate(record.len() - padding);
+        let row = Row { offset: record.position()?.byte() as usize, record };
         // Excel's hint at the separator is not a row.
-        let is_blank = cells.is_empty() || (cells.len() == 1 && cells[0].starts_with("sep="));
-        let offset = cells.position()?.byte() as usize;
-        (!is_blank).then_some(Row { cells, offset })
+        let is_blank = row.len() == 0 || (row.len() == 1 && row.cell(0).starts_with("sep="));
+        (!is_blank).then_some(row)
     })
 }
 
@@ -125,7 +156,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 /// space only counts where no other does.
 fn separator_of(text: &str) -> u8 {
     let numbers = |separator: u8| -> usize {
-        let count = |row: Row| row.cells.iter().filter(|cell| is_number(cell)).count();
+        let count = |row: Row| row.cells().filter(|cell| is_number(cell)).count();
         rows(text, separator).take(SAMPLE_ROWS).map(count).sum()
     };
     let counted = SEPARATORS.into_iter().rev().map(|separator| (separator, numbers(separator)));

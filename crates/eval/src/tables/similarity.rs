@@ -49,36 +49,36 @@ impl Similarity {
     /// If the file cannot be read, is over a limit or is not a square of finite numbers, or if the
     /// rows are not in the order of the columns.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::from_sheet(&Sheet::read(path.as_ref(), MAX_BYTES)?)
+        Self::from_sheet(&Sheet::read(path.as_ref(), MAX_BYTES, |sheet, first| {
+            ensure_narrow(sheet, first, 1)
+        })?)
     }
 
     fn from_sheet(sheet: &Sheet) -> Result<Self, Error> {
         let first = sheet.rows().next().ok_or_else(|| sheet.fault(None, "a matrix", "no rows"))?;
-        if first.cells.len() > Self::MAX_POINTS + 1 {
-            return Err(too_wide(sheet, &first));
-        }
-        let layout = Layout::of(sheet, &first, Self::MAX_POINTS);
+        let layout = Layout::of(sheet, &first);
         let skipped = usize::from(layout.row_names);
         let mut body = sheet.rows().skip(layout.header.into()).peekable();
         let size = match body.peek() {
-            Some(row) if row.cells.len() > Self::MAX_POINTS + skipped => Err(too_wide(sheet, row)),
-            Some(row) if row.cells.len() > skipped => Ok(row.cells.len() - skipped),
+            Some(row) if row.len() > skipped => {
+                ensure_narrow(sheet, row, skipped).map(|()| row.len() - skipped)
+            }
             row => Err(sheet.fault(row.or(Some(&first)), "rows of numbers", "only text")),
         }?;
         let mut names = if layout.header { header(sheet, &first, size, layout)? } else { vec![] };
 
         let mut values = Vec::new();
         for (index, row) in body.enumerate() {
-            let count = row.cells.len() - skipped;
+            let count = row.len() - skipped;
             if index == size {
                 return Err(sheet.fault(Some(&row), square(size), "a further row"));
             } else if count != size {
                 return Err(sheet.fault(Some(&row), format!("{size} numbers, as above"), count));
             }
-            for column in skipped..row.cells.len() {
+            for column in skipped..row.len() {
                 values.push(sheet.number(&row, column)?);
             }
-            let name = layout.row_names.then(|| name_from_cell(&row.cells[0]));
+            let name = layout.row_names.then(|| name_from_cell(row.cell(0)));
             match (names.get(index), name) {
                 (Some(column), Some(name)) if column != name => {
                     let expected = format!("the row {}, in the columns' order", quoted(column));
@@ -147,8 +147,8 @@ impl Similarity {
 
 /// The names of `size` columns. The corner above the rows' names may be missing, as R writes it.
 fn header(sheet: &Sheet, row: &Row, size: usize, layout: Layout) -> Result<Vec<String>, Error> {
-    let corner = usize::from(layout.row_names && row.cells.len() != size);
-    let names = row.cells.iter().skip(corner).map(|cell| name_from_cell(cell).to_owned());
+    let corner = usize::from(layout.row_names && row.len() != size);
+    let names = row.cells().skip(corner).map(|cell| name_from_cell(cell).to_owned());
     let names: Vec<String> = names.collect();
     if names.len() != size {
         let expected = format!("{size} names, one for each number in the next row");
@@ -161,8 +161,13 @@ fn square(size: usize) -> String {
     format!("a square matrix of {size} x {size}")
 }
 
-fn too_wide(sheet: &Sheet, row: &Row) -> Error {
-    sheet.fault(Some(row), format!("at most {} columns", Similarity::MAX_POINTS), row.cells.len())
+/// Refuses a row with too many cells after its `names`.
+fn ensure_narrow(sheet: &Sheet, row: &Row, names: usize) -> Result<(), Error> {
+    if row.len() > Similarity::MAX_POINTS + names {
+        let expected = format!("at most {} columns", Similarity::MAX_POINTS);
+        return Err(sheet.fault(Some(row), expected, row.len()));
+    }
+    Ok(())
 }
 
 fn repeated(names: &[String]) -> Option<&String> {

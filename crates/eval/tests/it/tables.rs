@@ -46,6 +46,18 @@ fn every_form_of_a_matrix_reads_alike() {
 }
 
 #[test]
+fn numbers_as_names_are_told_from_the_values_of_a_large_matrix() {
+    let numbers: Vec<String> = (0..40).map(|n| n.to_string()).collect();
+    let values = ["0.5"; 40].join(",") + "\n";
+    let named_rows: String = numbers.iter().map(|name| format!("{name},{values}")).collect();
+    let header = numbers.join(",") + "\n";
+    for text in [format!(",{header}{named_rows}"), header + &values.repeat(40), values.repeat(40)] {
+        let expected = Similarity::new(numbers.clone(), Array2::from_elem((40, 40), 0.5));
+        assert_eq!(matrix(text).unwrap(), expected.unwrap());
+    }
+}
+
+#[test]
 fn a_faulty_matrix_gets_its_file_line_and_cause() {
     for (text, message) in [
         ("", ": expected a matrix"),

@@ -2,7 +2,7 @@
 //!
 //! Each is good to about one part in 10⁵.
 
-use std::f32::consts::{LN_2, LOG2_E};
+use std::f32::consts::{LN_2, LN_10, LOG2_E};
 
 /// Adding this to a float below 2²² leaves its nearest integer in the low bits.
 const ROUNDER: f32 = 12_582_912.0;
@@ -10,12 +10,7 @@ const ROUNDER: f32 = 12_582_912.0;
 /// The natural logarithm of a positive, normal number.
 #[inline(always)]
 pub fn ln(x: f32) -> f32 {
-    // x = m 2^e with m in [√½, √2), and ln m = 2 atanh((m - 1) / (m + 1)).
-    let exponent = (x.to_bits() as i32).wrapping_sub(0x3f35_04f3) >> 23;
-    let mantissa = f32::from_bits(x.to_bits().wrapping_sub((exponent << 23) as u32));
-    let z = (mantissa - 1.0) / (mantissa + 1.0);
-    let z2 = z * z;
-    exponent as f32 * LN_2 + z * (2.0 + z2 * (2.0 / 3.0 + z2 * 0.408))
+    crate::math::decibels(x) * (LN_10 / 10.0)
 }
 
 /// The exponential function, with `x` limited to ±80.

@@ -17,15 +17,19 @@ use std::{array, sync::Arc};
 #[derive(Clone, Debug)]
 pub struct Pool {
     layout: Arc<Layout>,
-    /// For each bin and weighting, `[|L|², |R|², Re L R*, Im L R*]`.
-    bins: Vec<[[f64; 4]; 2]>,
+    bins: Vec<Bin>,
     /// For each weighting and band, the sums of w, w P and (w P)², where P is the band's power.
     moments: [[[f64; BANDS]; 3]; 2],
 }
 
+/// For each weighting, `[|L|², |R|², Re L R*, Im L R*]`: one cache line.
+#[derive(Clone, Debug, Default)]
+#[repr(align(64))]
+struct Bin([[f64; 4]; 2]);
+
 impl Pool {
     pub(super) fn new(layout: Arc<Layout>) -> Self {
-        Self { bins: vec![[[0.0; 4]; 2]; layout.bins()], moments: [[[0.0; BANDS]; 3]; 2], layout }
+        Self { bins: vec![Bin::default(); layout.bins()], moments: [[[0.0; BANDS]; 3]; 2], layout }
     }
 
     /// Adds these bands of a frame.
@@ -36,7 +40,7 @@ impl Pool {
     /// Makes the sound so far seem to have had the interaural delay `to` and not `from`, so that the
     /// frames of a source that has moved still add up in phase.
     pub fn retime(&mut self, from: f32, to: f32) {
-        for (bin, weightings) in self.bins.iter_mut().enumerate() {
+        for (bin, Bin(weightings)) in self.bins.iter_mut().enumerate() {
             let frequency = self.layout.frequency(bin);
             let (cos, sin) =
                 math::phasor(interaural_phase(frequency, to) - interaural_phase(frequency, from));
@@ -50,26 +54,21 @@ impl Pool {
 
     /// Adds everything in `other`.
     pub fn merge(&mut self, other: &Self) {
-        let others = other.bins.as_flattened().as_flattened().iter();
-        let others = others.chain(other.moments.as_flattened().as_flattened());
-        let sums = self.bins.as_flattened_mut().as_flattened_mut().iter_mut();
-        let sums = sums.chain(self.moments.as_flattened_mut().as_flattened_mut());
-        sums.zip(others).for_each(|(sum, other)| *sum += other);
+        let add = |sums: &mut [f64], others: &[f64]| {
+            sums.iter_mut().zip(others).for_each(|(sum, other)| *sum += other);
+        };
+        for (Bin(sums), Bin(others)) in self.bins.iter_mut().zip(&other.bins) {
+            add(sums.as_flattened_mut(), others.as_flattened());
+        }
+        add(
+            self.moments.as_flattened_mut().as_flattened_mut(),
+            other.moments.as_flattened().as_flattened(),
+        );
     }
 
     /// Multiplies the weight of every frame so far by `kept`; 0 empties the pool.
     pub fn fade(&mut self, kept: f64) {
-        let scale = |sums: &mut [f64], factor: f64| {
-            // Flushing keeps a pool that fades for hours clear of denormal numbers.
-            let faded = |sum: f64| if sum.abs() > 1e-200 { sum * factor } else { 0.0 };
-            sums.iter_mut().for_each(|sum| *sum = faded(*sum));
-        };
-        scale(self.bins.as_flattened_mut().as_flattened_mut(), kept);
-        for [weight, power, square] in &mut self.moments {
-            scale(weight, kept);
-            scale(power, kept);
-            scale(square, kept * kept);
-        }
+        dispatch!(Level::new(), simd => fade(simd, self, kept));
     }
 
     /// What the pool holds, or `None` if that is only silence. It does not allocate.
@@ -89,7 +88,7 @@ impl Pool {
             let scale = 1.0 / (weights[band] * loudest * bins.len() as f64).max(1e-300);
             let mut sum = [0.0; 4];
             for bin in bins {
-                let mut values = self.bins[bin][weighting].map(|value| (value * scale) as f32);
+                let mut values = self.bins[bin].0[weighting].map(|value| (value * scale) as f32);
                 if let Some(delay) = delay {
                     [values[2], values[3]] =
                         undelayed([values[2], values[3]], self.layout.frequency(bin), delay);
@@ -111,7 +110,7 @@ fn add<S: Simd>(simd: S, pool: &mut Pool, frame: &Frame, bands: Selection) {
             simd,
             array::from_fn(|i| f64::from(if i < 4 { above_floor } else { onset })),
         );
-        for (sums, values) in pool.bins[bins.clone()].iter_mut().zip(&frame.bins[bins]) {
+        for (Bin(sums), values) in pool.bins[bins.clone()].iter_mut().zip(&frame.bins[bins]) {
             let values = f64x8::simd_from(simd, array::from_fn(|i| f64::from(values[i % 4])));
             let sums = sums.as_flattened_mut();
             (f64x8::from_slice(simd, sums) + weights * values).store_slice(sums);
@@ -125,6 +124,26 @@ fn add<S: Simd>(simd: S, pool: &mut Pool, frame: &Frame, bands: Selection) {
             powers[band] += power;
             squares[band] += power * power;
         }
+    }
+}
+
+#[simd]
+fn fade<S: Simd>(_: S, pool: &mut Pool, kept: f64) {
+    for Bin(sums) in &mut pool.bins {
+        scale(sums.as_flattened_mut(), kept);
+    }
+    for [weight, power, square] in &mut pool.moments {
+        scale(weight, kept);
+        scale(power, kept);
+        scale(square, kept * kept);
+    }
+}
+
+/// Flushing keeps a pool that fades for hours clear of denormal numbers.
+#[inline(always)]
+fn scale(sums: &mut [f64], factor: f64) {
+    for sum in sums {
+        *sum = if sum.abs() > 1e-200 { *sum * factor } else { 0.0 };
     }
 }
 

@@ -4,6 +4,7 @@ mod allocation;
 mod cues;
 mod reference;
 mod settings;
+mod spatial;
 mod streaming;
 
 use binaural_features::{FeatureExtractor, Features, IldIpd, Mode, Stereo};

@@ -69,17 +69,25 @@ impl Variable {
 
     /// The values, in row-major order. Those that were never written are NaN.
     pub(super) fn values(&self) -> Result<Vec<f64>, Problem> {
+        Ok(self.stored()?.into_iter().map(written).collect())
+    }
+
+    /// The [`values`](Self::values) in single precision.
+    pub(super) fn samples(&self) -> Result<Vec<f32>, Problem> {
+        Ok(self.stored()?.iter().map(|&value| written(value) as f32).collect())
+    }
+
+    fn stored(&self) -> Result<Vec<f64>, Problem> {
         self.ensure_plausible()?;
         let values = match self.dataset.datatype() {
             Ok(DatatypeMessage::FixedPoint { .. }) => (self.dataset.read_numeric_as::<i64>())
                 .map(|values| values.into_iter().map(|value| value as f64).collect()),
             _ => self.dataset.read_numeric_as::<f64>(),
         };
-        let mut values: Vec<f64> = values.map_err(|cause| damaged(&self.name, cause))?;
+        let values: Vec<f64> = values.map_err(|cause| damaged(&self.name, cause))?;
         if values.len() != product(&self.shape) {
             return Err(self.wrong_shape("as many values as its shape says"));
         }
-        values.iter_mut().for_each(|value| *value = if *value == FILL { f64::NAN } else { *value });
         Ok(values)
     }
 
@@ -117,6 +125,10 @@ impl Variable {
         }
         Ok(())
     }
+}
+
+fn written(value: f64) -> f64 {
+    if value == FILL { f64::NAN } else { value }
 }
 
 fn product(shape: &[usize]) -> usize {

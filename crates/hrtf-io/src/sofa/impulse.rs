@@ -2,13 +2,14 @@
 
 use super::{Layout, SofaFile, Variable};
 use crate::{Problem, responses::Responses};
+use ndarray::Array3;
 
 pub(super) fn read(file: &SofaFile, data: &Variable, layout: Layout) -> Result<Responses, Problem> {
-    let values = data.values()?;
-    let mut responses = Responses::silent(layout.count(), layout.length, file.sample_rate()?)?;
-    for (index, response) in responses.each_mut().enumerate() {
-        let taps = layout.response(&values, index);
-        response.iter_mut().zip(taps).for_each(|(to, from)| *to = from as f32);
+    let (mut values, sample_rate) = (data.samples()?, file.sample_rate()?);
+    if layout.emitters > 1 {
+        values =
+            (0..2 * layout.count()).flat_map(|index| layout.response(&values, index)).collect();
     }
-    Ok(responses)
+    let taps = Array3::from_shape_vec((layout.count(), 2, layout.length), values);
+    Ok(Responses { taps: taps.map_err(Problem::malformed)?, sample_rate })
 }

@@ -85,7 +85,7 @@ impl Layout {
     }
 
     /// The values of the head's response `index`.
-    fn response(self, values: &[f64], index: usize) -> impl Iterator<Item = f64> {
+    fn response<T: Copy>(self, values: &[T], index: usize) -> impl Iterator<Item = T> {
         let (measurement, ear, emitter) = self.split(index);
         let (offset, step) =
             if self.emitters_last { (emitter, self.emitters) } else { (emitter * self.length, 1) };

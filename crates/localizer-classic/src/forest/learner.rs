@@ -67,7 +67,7 @@ impl Learner for ForestLearner {
         let done = AtomicUsize::new(0);
         let grow = |index| {
             let tree = nursery.grow(seed.nth(index));
-            progress.report("growing trees", done.fetch_add(1, Relaxed) + 1, self.trees)?;
+            progress.report("Growing trees", done.fetch_add(1, Relaxed) + 1, self.trees)?;
             Ok(tree)
         };
         let trees = (0..self.trees).into_par_iter().with_max_len(1).map(grow);

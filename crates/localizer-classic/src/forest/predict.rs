@@ -3,14 +3,16 @@
 //! A block of rows takes each step together. No branch then depends on the data, and many reads of
 //! memory are under way at once.
 
-use super::{Forest, LEAF};
+use super::{Forest, LEAF, Split};
 use binaural_core::{Classifier, Error};
 use ndarray::{Array2, ArrayView2, Axis};
 use rayon::prelude::*;
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 
 /// The rows that go down a tree together. Their features stay in the second-level cache.
 const BLOCK_ROWS: usize = 512;
+/// The most splits per row of a tree that is worth reading whole.
+const READ_AHEAD: usize = 64;
 
 /// A row on its way down a tree.
 #[derive(Clone, Copy)]
@@ -48,7 +50,8 @@ impl Forest {
             return Err(Error::invalid("features", "finite numbers", "NaN or infinity"));
         }
         let (mut walkers, mut leaves) = (Vec::new(), vec![0; rows.nrows()]);
-        for &root in &self.roots {
+        for (tree, &root) in self.roots.iter().enumerate() {
+            self.read_ahead(tree, leaves.len());
             walkers.extend((0..leaves.len() as u32).map(|row| Walker { row, node: root }));
             while !walkers.is_empty() {
                 // Those that have arrived idle along until it pays to take them out.
@@ -64,6 +67,18 @@ impl Forest {
         }
         probabilities.iter_mut().for_each(|votes| *votes /= self.trees() as f32);
         Ok(())
+    }
+
+    /// Brings a tree into the cache if this many rows will visit much of it. Memory is read several
+    /// times as fast in order as by descents.
+    fn read_ahead(&self, tree: usize, rows: usize) {
+        const SPLITS_PER_LINE: usize = 64 / size_of::<Split>();
+        let end = self.roots.get(tree + 1).map_or(self.splits.len(), |&next| next as usize);
+        let splits = self.splits.get(self.roots[tree] as usize..end).unwrap_or_default();
+        if splits.len() <= READ_AHEAD * rows {
+            let lines = splits.iter().step_by(SPLITS_PER_LINE);
+            black_box(lines.fold(0, |any, split| any | split.feature));
+        }
     }
 
     /// Takes each walker past one split, and returns how many are at a leaf.

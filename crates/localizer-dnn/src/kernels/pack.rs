@@ -1,6 +1,6 @@
 //! Copying and transposing pieces of a matrix.
 
-use super::is_wide;
+use super::{Vector, is_wide};
 use crate::matrix::{LANES, View};
 use fearless_simd::{f32x4, f32x8, f32x16, prelude::*};
 use fearless_simd_macros::simd;
@@ -100,7 +100,7 @@ fn transpose_squares<S: Simd, V: Square<S, N>, const N: usize>(
 }
 
 /// A vector of `N` floats, `N` of which can be transposed in registers.
-trait Square<S: Simd, const N: usize>: SimdBase<S, Element = f32, Array = [f32; N]> {
+trait Square<S: Simd, const N: usize>: Vector<S, N> {
     fn transpose(rows: [Self; N]) -> [Self; N];
 }
 

@@ -62,7 +62,7 @@ impl Multiplier {
         if let (Factor::Plain(left), Factor::Plain(right), Some(bias), ..FEW_ROWS) =
             (left, right, bias, rows)
         {
-            return stream_rows(simd, left, right, bias, product);
+            return multiply_in_place(simd, left, right, bias, product);
         }
         let dense = self.prepare(simd, left) > DENSE;
         let widest = if dense { tile::max_paired_tile::<S>() } else { MAX_TILE };
@@ -75,12 +75,8 @@ impl Multiplier {
                 bias.map_or(zeros.as_flattened(), |bias| &bias.as_flattened()[columns.start..]);
             for (block, terms) in blocks(depth).enumerate() {
                 let values = self.panel.vectors_mut().as_flattened_mut();
-                right.copy(
-                    simd,
-                    terms.clone(),
-                    columns.clone(),
-                    Target { values, stride: columns.len() },
-                );
+                let panel = Target { values, stride: columns.len() };
+                right.copy(simd, terms.clone(), columns.clone(), panel);
                 let work = Work {
                     segments: segments(left, &self.transposed, block, &terms),
                     nonzero: &self.nonzero[block * rows..][..rows],
@@ -154,35 +150,44 @@ fn mark_nonzero<S: Simd>(simd: S, segments: Segments<'_>, nonzero: &mut [u64]) -
     count
 }
 
-/// Reads the needed rows of `right` once, in place and from end to end, which suits the prefetcher.
-#[simd]
-fn stream_rows<S: Simd>(
+/// A row at a time, without copying panels.
+fn multiply_in_place<S: Simd>(
     simd: S,
     left: View<'_>,
     right: View<'_>,
     bias: &[Lanes],
-    sum: &mut [Lanes],
+    product: &mut [Lanes],
 ) {
+    let rows = left.vectors.chunks_exact(left.width());
+    for (row, sum) in rows.zip(product.chunks_exact_mut(bias.len())) {
+        sum.copy_from_slice(bias);
+        if bias.len() * LANES <= MAX_TILE * tile::lanes::<S>() {
+            tile::add_narrow(simd, row, right.vectors.as_flattened(), sum.as_flattened_mut());
+        } else {
+            stream_row(simd, row, right, sum);
+        }
+    }
+}
+
+/// Reads the needed rows of `right` once, in place and from end to end, which suits the prefetcher.
+#[simd]
+fn stream_row<S: Simd>(simd: S, row: &[Lanes], right: View<'_>, sum: &mut [Lanes]) {
     /// The rows added in one pass over the sum.
     const GROUP: usize = 4;
-    let width = right.width();
-    for (row, sum) in left.vectors.chunks_exact(left.width()).zip(sum.chunks_exact_mut(width)) {
-        sum.copy_from_slice(bias);
-        let mut group: [(f32, &[Lanes]); GROUP] = [(0.0, &[]); GROUP];
-        let mut waiting = 0;
-        for (block, segment) in row.chunks(SEGMENT).enumerate() {
-            for term in SetBits(nonzero_bits(simd, segment)) {
-                let weights = &right.vectors[(block * DEPTH + term) * width..];
-                group[waiting] = (segment.as_flattened()[term], weights);
-                waiting = (waiting + 1) % GROUP;
-                if waiting == 0 {
-                    add_rows(simd, group, sum);
-                }
+    let mut group: [(f32, &[Lanes]); GROUP] = [(0.0, &[]); GROUP];
+    let mut waiting = 0;
+    for (block, segment) in row.chunks(SEGMENT).enumerate() {
+        for term in SetBits(nonzero_bits(simd, segment)) {
+            let weights = &right.vectors[(block * DEPTH + term) * right.width()..];
+            group[waiting] = (segment.as_flattened()[term], weights);
+            waiting = (waiting + 1) % GROUP;
+            if waiting == 0 {
+                add_rows(simd, group, sum);
             }
         }
-        for &term in &group[..waiting] {
-            add_rows(simd, [term], sum);
-        }
+    }
+    for &term in &group[..waiting] {
+        add_rows(simd, [term], sum);
     }
 }
 
@@ -238,7 +243,7 @@ mod tests {
 
         #[test]
         fn products_equal_ndarrays(
-            (rows, depth, columns) in (1..40usize, 1..150usize, 1..250usize),
+            (rows, depth, columns) in (prop_oneof![1..FEW_ROWS, 1..40usize], 1..150usize, 1..250usize),
             zeros in prop::sample::select(vec![0.0, 0.01, 0.6]),
             transposed: [bool; 2],
             biased: bool,

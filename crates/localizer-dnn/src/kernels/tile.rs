@@ -1,7 +1,7 @@
 //! The innermost loop of a product: some columns of a row's sum stay in registers while the rows of
 //! a panel are added to them.
 
-use super::{is_wide, load};
+use super::{Vector, is_wide, load};
 use crate::matrix::{LANES, Lanes};
 use fearless_simd::{f32x8, f32x16, prelude::*};
 use fearless_simd_macros::simd;
@@ -50,6 +50,23 @@ pub(super) struct Work<'a> {
     pub(super) stride: usize,
 }
 
+/// Calls a kernel with the processor's vector type, its lanes, and the tile's width as a constant.
+macro_rules! by_tile {
+    ($tile:expr, $kernel:ident $arguments:tt) => {
+        by_tile!($tile, $kernel $arguments, 1 2 3 4 5 6 7 8 9 10 11 12 13)
+    };
+    ($tile:expr, $kernel:ident $arguments:tt, $($width:literal)*) => {
+        match $tile {
+            $($width => if const { is_wide::<S>() } {
+                $kernel::<S, f32x16<S>, 16, $width> $arguments
+            } else {
+                $kernel::<S, f32x8<S>, 8, $width> $arguments
+            },)*
+            _ => unreachable!("a tile has 1 to {MAX_TILE} vectors"),
+        }
+    };
+}
+
 /// Adds the product of a block and a panel `tile` vectors wide. Rows taken `in_pairs` share each
 /// load, which wins where there is little to skip.
 #[simd]
@@ -60,19 +77,28 @@ pub(super) fn add_panel<S: Simd>(
     work: Work<'_>,
     sum: &mut [f32],
 ) {
-    macro_rules! by_tile {
-        ($($tile:literal)*) => {
-            match tile {
-                $($tile => if const { is_wide::<S>() } {
-                    add::<S, f32x16<S>, 16, $tile>(simd, in_pairs, work, sum)
-                } else {
-                    add::<S, f32x8<S>, 8, $tile>(simd, in_pairs, work, sum)
-                },)*
-                _ => unreachable!("a tile has 1 to {MAX_TILE} vectors"),
-            }
-        };
+    by_tile!(tile, add(simd, in_pairs, work, sum));
+}
+
+/// Adds the product of one row and a whole matrix, in place, whose rows are a single tile wide.
+#[simd]
+pub(super) fn add_narrow<S: Simd>(simd: S, row: &[Lanes], matrix: &[f32], sum: &mut [f32]) {
+    by_tile!(sum.len() / lanes::<S>(), add_row(simd, row, matrix, sum));
+}
+
+#[inline(always)]
+fn add_row<S: Simd, V: Vector<S, N>, const N: usize, const TILE: usize>(
+    simd: S,
+    row: &[Lanes],
+    matrix: &[f32],
+    sum: &mut [f32],
+) {
+    let mut totals = [load_tile::<S, V, N, TILE>(simd, sum)];
+    let panels = matrix.as_chunks().0.as_chunks().0.chunks(DEPTH);
+    for (segment, panel) in row.chunks(DEPTH / LANES).zip(panels) {
+        add_terms(simd, nonzero_bits(simd, segment), [segment.as_flattened()], panel, &mut totals);
     }
-    by_tile!(1 2 3 4 5 6 7 8 9 10 11 12 13);
+    store_tile(&totals[0], sum);
 }
 
 /// The most vectors in a tile whose rows are taken in pairs.
@@ -81,14 +107,12 @@ pub(super) const fn max_paired_tile<S: Simd>() -> usize {
 }
 
 #[inline(always)]
-fn add<S: Simd, V, const N: usize, const TILE: usize>(
+fn add<S: Simd, V: Vector<S, N>, const N: usize, const TILE: usize>(
     simd: S,
     in_pairs: bool,
     work: Work<'_>,
     sum: &mut [f32],
-) where
-    V: SimdFloat<S, Element = f32, Array = [f32; N]>,
-{
+) {
     let mut done = 0;
     if const { TILE <= max_paired_tile::<S>() } && in_pairs {
         add_groups::<S, V, N, TILE, 2>(simd, work, 0, sum);
@@ -99,14 +123,12 @@ fn add<S: Simd, V, const N: usize, const TILE: usize>(
 
 /// Works on all whole groups of `ROWS` rows from `first_row` on.
 #[inline(always)]
-fn add_groups<S: Simd, V, const N: usize, const TILE: usize, const ROWS: usize>(
+fn add_groups<S: Simd, V: Vector<S, N>, const N: usize, const TILE: usize, const ROWS: usize>(
     simd: S,
     work: Work<'_>,
     first_row: usize,
     sum: &mut [f32],
-) where
-    V: SimdFloat<S, Element = f32, Array = [f32; N]>,
-{
+) {
     let panel = &work.panel.as_chunks::<N>().0.as_chunks::<TILE>().0[..DEPTH];
     let nonzero = work.nonzero[first_row..].as_chunks::<ROWS>().0;
     let sums = sum[first_row * work.stride..].chunks_exact_mut(ROWS * work.stride);
@@ -116,24 +138,59 @@ fn add_groups<S: Simd, V, const N: usize, const TILE: usize, const ROWS: usize>(
         let mut totals = [[V::splat(simd, 0.0); TILE]; ROWS];
         for (row, totals) in totals.iter_mut().enumerate() {
             let start = work.start.unwrap_or(&sum[row * work.stride + work.first..]);
-            for (total, lanes) in totals.iter_mut().zip(&start.as_chunks().0[..TILE]) {
-                *total = V::load_array_ref(simd, lanes);
-            }
+            *totals = load_tile(simd, start);
         }
-        for term in SetBits(nonzero.iter().fold(0, |any, bits| any | bits)) {
-            for (position, lanes) in panel[term].iter().enumerate() {
-                let weights = V::load_array_ref(simd, lanes);
-                for (totals, segment) in totals.iter_mut().zip(segments) {
-                    totals[position] = weights.mul_add(segment[term], totals[position]);
-                }
-            }
-        }
+        add_terms(
+            simd,
+            nonzero.iter().fold(0, |any, bits| any | bits),
+            segments,
+            panel,
+            &mut totals,
+        );
         for (row, totals) in totals.iter().enumerate() {
-            let end = sum[row * work.stride + work.first..].as_chunks_mut().0;
-            for (total, lanes) in totals.iter().zip(&mut end[..TILE]) {
-                total.store_array(lanes);
+            store_tile(totals, &mut sum[row * work.stride + work.first..]);
+        }
+    }
+}
+
+/// Adds the panel's rows whose bits are set in `terms`, each times a value of each segment.
+#[inline(always)]
+fn add_terms<S: Simd, V: Vector<S, N>, const N: usize, const TILE: usize, const ROWS: usize>(
+    simd: S,
+    terms: u64,
+    segments: [&[f32]; ROWS],
+    panel: &[[[f32; N]; TILE]],
+    totals: &mut [[V; TILE]; ROWS],
+) {
+    for term in SetBits(terms) {
+        for (position, lanes) in panel[term].iter().enumerate() {
+            let weights = V::load_array_ref(simd, lanes);
+            for (totals, segment) in totals.iter_mut().zip(segments) {
+                totals[position] = weights.mul_add(segment[term], totals[position]);
             }
         }
+    }
+}
+
+#[inline(always)]
+fn load_tile<S: Simd, V: Vector<S, N>, const N: usize, const TILE: usize>(
+    simd: S,
+    values: &[f32],
+) -> [V; TILE] {
+    let mut tile = [V::splat(simd, 0.0); TILE];
+    for (vector, lanes) in tile.iter_mut().zip(&values.as_chunks().0[..TILE]) {
+        *vector = V::load_array_ref(simd, lanes);
+    }
+    tile
+}
+
+#[inline(always)]
+fn store_tile<S: Simd, V: Vector<S, N>, const N: usize, const TILE: usize>(
+    tile: &[V; TILE],
+    values: &mut [f32],
+) {
+    for (vector, lanes) in tile.iter().zip(&mut values.as_chunks_mut().0[..TILE]) {
+        vector.store_array(lanes);
     }
 }
 

@@ -18,7 +18,7 @@ pub struct Calibration {
     pub temperature: f32,
     /// The degrees by which heads typically fail to face forward, which no cue reveals.
     pub misalignment: f32,
-    /// Multiplies the lateral angle of one particular head.
+    /// For one particular head, the share of [`Calibration::widening`] that is added to the lateral angle.
     pub lateral_gain: f32,
     /// Degrees that are then added to it in all directions, as unequal microphones call for.
     pub lateral_offset: f32,
@@ -33,11 +33,19 @@ impl Default for Calibration {
         Self {
             temperature: 1.0,
             misalignment: 0.0,
-            lateral_gain: 1.0,
+            lateral_gain: 0.0,
             lateral_offset: 0.0,
             yaw: 0.0,
             roll: 0.0,
         }
+    }
+}
+
+impl Calibration {
+    /// How a wrong idea of the head's width shifts a lateral angle: in proportion, except that the
+    /// ears stay at 90°.
+    pub fn widening(lateral: f32) -> f32 {
+        lateral * (1.0 - (lateral / 90.0).powi(4))
     }
 }
 
@@ -66,7 +74,7 @@ impl RobustModel {
     pub fn with_calibration(&self, calibration: Calibration) -> Result<Self, Error> {
         check_range("temperature", calibration.temperature, 0.1..=10.0)?;
         check_range("misalignment", calibration.misalignment, 0.0..=45.0)?;
-        check_range("lateral_gain", calibration.lateral_gain, 0.2..=5.0)?;
+        check_range("lateral_gain", calibration.lateral_gain, -0.9..=0.9)?;
         check_range("lateral_offset", calibration.lateral_offset, -45.0..=45.0)?;
         check_range("yaw", calibration.yaw, -45.0..=45.0)?;
         check_range("roll", calibration.roll, -45.0..=45.0)?;
@@ -114,7 +122,8 @@ impl RobustModel {
         let mut polar = std::array::from_fn(|step| output[step] / temperature);
         softmax(&mut polar);
         let correction = outputs::CORRECTION_UNIT * output[outputs::CORRECTION];
-        let lateral = lateral_gain * anchor.side * (anchor.lateral + correction) + lateral_offset;
+        let lateral = (anchor.side * (anchor.lateral + correction)).clamp(-90.0, 90.0);
+        let lateral = lateral + lateral_gain * Calibration::widening(lateral) + lateral_offset;
         Ok(Reading {
             // Nothing is quite impossible, so that a prior or a turn of the head can overrule it.
             polar: polar.map(|probability| probability + 1e-12),

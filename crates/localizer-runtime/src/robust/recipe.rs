@@ -27,7 +27,7 @@ impl Default for RobustRecipe {
     fn default() -> Self {
         Self {
             hidden: vec![512; 3],
-            steps: 16_000,
+            steps: 40_000,
             batch: 512,
             learning_rate: 2e-3,
             weight_decay: 0.15,
@@ -128,9 +128,9 @@ impl Default for Augmentation {
             equalisation: 4.0,
             mismatch: 1.0,
             blends: 0.25,
-            no_torso: 0.2,
-            no_pinnae: 0.02,
-            no_phase: 0.15,
+            no_torso: 0.12,
+            no_pinnae: 0.015,
+            no_phase: 0.05,
             other_sounds: 0.4,
             movement: 0.05,
             rooms: 0.4,

@@ -9,9 +9,9 @@ use localizer_runtime::{
 };
 
 /// How much heads differ in their lateral gain, and in the degrees of their offset, yaw and roll.
-const DEVIATIONS: [f64; 4] = [0.06, 1.5, 2.5, 1.5];
+const DEVIATIONS: [f64; 4] = [0.05, 0.7, 2.5, 1.5];
 /// The degrees of lateral error that no calibration removes: straight ahead, and more at the side.
-const SCATTER: [f64; 2] = [0.8, 6.0];
+const SCATTER: [f64; 2] = [1.1, 6.0];
 /// A clip that is heard this many degrees from its label is labelled wrongly.
 const MISLABELLED: f64 = 35.0;
 
@@ -47,14 +47,15 @@ pub fn adapt_to_clips(model: &Model, clips: &[(Stereo, Direction)]) -> Result<Mo
         }
         let (overhead, ahead) = label.polar().to_radians().sin_cos();
         let scatter = SCATTER[0] + SCATTER[1] * (wanted / 90.0).powi(4);
-        regression.add([heard, 1.0, ahead, overhead], wanted - heard, scatter.powi(-2));
+        let widening = Calibration::widening(heard as f32).into();
+        regression.add([widening, 1.0, ahead, overhead], wanted - heard, scatter.powi(-2));
     }
-    let [gain, lateral_offset, yaw, roll] =
+    let [lateral_gain, lateral_offset, yaw, roll] =
         regression.solve(DEVIATIONS.map(|deviation| deviation.powi(-2))).map(|value| value as f32);
     let calibration = Calibration {
         temperature,
         misalignment: misalignment / (1.0 + clips.len() as f32).sqrt(),
-        lateral_gain: 1.0 + gain,
+        lateral_gain,
         lateral_offset,
         yaw,
         roll,

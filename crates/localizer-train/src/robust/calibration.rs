@@ -6,7 +6,10 @@ use localizer_dnn::Network;
 use localizer_runtime::robust::{Augmentation, Calibration, RobustModel};
 
 const EXAMPLES: usize = 4000;
-const TEMPERATURES: std::ops::Range<f32> = 0.6..3.0;
+/// Validation heads come from the laboratories of training. Heads from elsewhere fall inside their
+/// radius less often, so the aim is above 90 %.
+const STRANGERS_INSIDE: f32 = 0.925;
+const TEMPERATURES: std::ops::Range<f32> = 0.3..3.0;
 
 /// Calibrates a network for heads that it has not heard, on the `validation` heads if there are any.
 pub(super) fn for_strangers(
@@ -24,13 +27,19 @@ pub(super) fn for_strangers(
         return Ok(model);
     }
     let as_measured = augmentation.of_one_head();
-    with_fitted_temperature(&model, &Examples::for_any_head(validation, sources, as_measured), seed)
+    with_fitted_temperature(
+        &model,
+        &Examples::for_any_head(validation, sources, as_measured),
+        STRANGERS_INSIDE,
+        seed,
+    )
 }
 
-/// Bisects for the temperature at which 90 % of `examples` fall inside their radius.
+/// Bisects for the temperature at which the share `inside` of `examples` fall inside their radius.
 pub(super) fn with_fitted_temperature(
     model: &RobustModel,
     examples: &Examples<'_>,
+    inside: f32,
     seed: Seed,
 ) -> Result<RobustModel, Error> {
     let mut cases = Vec::new();
@@ -40,14 +49,18 @@ pub(super) fn with_fitted_temperature(
     let at =
         |temperature| model.with_calibration(Calibration { temperature, ..model.calibration() });
     let (mut low, mut high) = (TEMPERATURES.start, TEMPERATURES.end);
-    for _ in 0..6 {
+    for _ in 0..7 {
         let middle = (low * high).sqrt();
-        let (candidate, mut inside) = (at(middle)?, 0);
+        let (candidate, mut held) = (at(middle)?, 0);
         for (summary, truth) in &cases {
             let source = candidate.source_of(summary, false)?;
-            inside += usize::from(source.direction.angle_to(*truth) <= source.radius90);
+            held += usize::from(source.direction.angle_to(*truth) <= source.radius90);
         }
-        (low, high) = if inside * 10 < cases.len() * 9 { (middle, high) } else { (low, middle) };
+        (low, high) = if (held as f32) < inside * cases.len() as f32 {
+            (middle, high)
+        } else {
+            (low, middle)
+        };
     }
     at((low * high).sqrt())
 }

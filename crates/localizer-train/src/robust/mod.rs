@@ -75,5 +75,5 @@ pub(crate) fn specialise(
     let examples = Examples::for_one_head(&atlas, &sources, recipe.augmentation);
     let network = fitting::fit(model.network().clone(), recipe, &examples, seed, None, progress)?;
     let model = RobustModel::new(network, Calibration::default())?;
-    calibration::with_fitted_temperature(&model, &examples, seed)
+    calibration::with_fitted_temperature(&model, &examples, 0.9, seed)
 }

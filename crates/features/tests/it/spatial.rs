@@ -1,0 +1,85 @@
+//! Pooled band spectra against a naive transform, and against delays that are known.
+
+use crate::ears;
+use approx::{assert_abs_diff_eq, assert_relative_eq};
+use binaural_features::{
+    Stereo,
+    spatial::{Analyzer, Pool, Selection, frequency_at},
+};
+use std::f64::consts::TAU;
+
+const RATE: u32 = 48_000;
+const FRAME: usize = 1024;
+
+fn pooled(signal: &Stereo) -> Pool {
+    let mut analyzer = Analyzer::new(signal.sample_rate()).unwrap();
+    let mut pool = analyzer.pool();
+    analyzer.push(signal.left(), signal.right(), &mut |frame| pool.add(frame, Selection::ALL));
+    pool
+}
+
+/// The mean power of one Hann frame between two frequencies, by the definition of the transform.
+fn naive_power(samples: &[f32], [low, high]: [f32; 2]) -> f64 {
+    let bin_at = |frequency: f32| (frequency * FRAME as f32 / RATE as f32).ceil() as usize;
+    let power = |bin: usize| {
+        let (mut real, mut imaginary) = (0.0, 0.0);
+        for (n, &sample) in samples.iter().enumerate() {
+            let turn = TAU * n as f64 / FRAME as f64;
+            let windowed = f64::from(sample) * (0.5 - 0.5 * turn.cos());
+            real += windowed * (turn * bin as f64).cos();
+            imaginary += windowed * (turn * bin as f64).sin();
+        }
+        real * real + imaginary * imaginary
+    };
+    (bin_at(low)..bin_at(high)).map(power).sum::<f64>() / (bin_at(high) - bin_at(low)) as f64
+}
+
+#[test]
+fn band_powers_are_those_of_a_naive_transform() {
+    let signal = ears(FRAME, RATE);
+    let summary = pooled(&signal).summary().unwrap();
+    let spectra = &summary.pools()[0].spectra;
+    let naive =
+        |ear, band: usize| naive_power(ear, [band, band + 1].map(|b| frequency_at(b as f32)));
+    let scale = f64::from(spectra.left[30]) / naive(signal.left(), 30);
+    for band in [2, 17, 45, 63] {
+        for (ear, powers) in signal.ears().into_iter().zip([&spectra.left, &spectra.right]) {
+            assert_relative_eq!(
+                f64::from(powers[band]),
+                scale * naive(ear, band),
+                max_relative = 0.02
+            );
+        }
+    }
+}
+
+#[test]
+fn the_delay_is_found_and_can_be_changed() {
+    // The right ear is 3 samples late, and a third of a sample more for its echo.
+    let mut pool = pooled(&ears(RATE as usize, RATE));
+    let delay = pool.summary().unwrap().peak().delay;
+    assert_abs_diff_eq!(delay, 3.33 / RATE as f32, epsilon = 3e-6);
+    pool.retime(delay, -300e-6);
+    assert_abs_diff_eq!(pool.summary().unwrap().peak().delay, -300e-6, epsilon = 3e-6);
+}
+
+#[test]
+fn a_frame_goes_to_the_delay_that_it_fits() {
+    let signal = ears(RATE as usize, RATE);
+    let mut analyzer = Analyzer::new(RATE).unwrap();
+    let mut pools = [analyzer.pool(), analyzer.pool(), analyzer.pool()];
+    analyzer.push(signal.left(), signal.right(), &mut |frame| {
+        let selections = frame.split([Some(-250e-6), None, Some(70e-6)]);
+        pools.iter_mut().zip(selections).for_each(|(pool, bands)| pool.add(frame, bands));
+    });
+    let frames = pools.map(|pool| pool.summary().map_or(0.0, |s| s.pools()[0].frames.iter().sum()));
+    assert!(frames[0] < 0.2 * frames[2] && frames[1] == 0.0, "{frames:?}");
+}
+
+#[test]
+fn silence_and_a_constant_have_no_summary() {
+    for level in [0.0, 0.3] {
+        let signal = Stereo::new(vec![level; 9000], vec![level; 9000], RATE).unwrap();
+        assert!(pooled(&signal).summary().is_none(), "{level}");
+    }
+}
