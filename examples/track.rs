@@ -23,13 +23,7 @@ fn main() -> Result<()> {
     let mut next_line = 1.0;
     for (left, right) in ears.left().chunks(BLOCK).zip(ears.right().chunks(BLOCK)) {
         tracker.push(left, right, |update| {
-            plot.push(
-                update.time,
-                update
-                    .sources
-                    .iter()
-                    .map(|one| (one.id, one.source.direction)),
-            );
+            plot.push(update.time, update.sources.iter().map(|one| (one.id, one.source.direction)));
             if update.time >= next_line {
                 next_line += 1.0;
                 for Tracked { id, source } in update.sources {
@@ -39,9 +33,7 @@ fn main() -> Result<()> {
         })?;
     }
 
-    let path = env::args_os()
-        .nth(1)
-        .map_or(env::temp_dir().join("track.svg"), PathBuf::from);
+    let path = env::args_os().nth(1).map_or(env::temp_dir().join("track.svg"), PathBuf::from);
     fs::write(&path, plot.to_svg())?;
     println!("Wrote {}", path.display());
     Ok(())
@@ -54,15 +46,9 @@ fn scene() -> Result<Stereo> {
     let talk = |voice: usize, speaks: fn(usize) -> bool| {
         let sentences = clips[voice * SENTENCES..][..SENTENCES].iter().enumerate();
         let samples = sentences.flat_map(|(number, clip)| {
-            clip.sound
-                .samples
-                .iter()
-                .map(move |&sample| if speaks(number) { sample } else { 0.0 })
+            clip.sound.samples.iter().map(move |&sample| if speaks(number) { sample } else { 0.0 })
         });
-        Mono {
-            samples: samples.collect(),
-            sample_rate: RATE,
-        }
+        Mono { samples: samples.collect(), sample_rate: RATE }
     };
     let path = |seconds: f64| Direction::from_azimuth_elevation(-20.0 + 7.0 * seconds, 0.0);
     let walking = synth::render_moving(&talk(0, |_| true), head, path)?;

@@ -23,7 +23,8 @@ impl<const N: usize> Regression<N> {
     pub(crate) fn solve(&self, ridge: [f64; N]) -> [f64; N] {
         let mut fit = [0.0; N];
         for i in (0..N).cycle().take(500 * N) {
-            let others: f64 = (0..N).filter(|&j| j != i).map(|j| self.products[i][j] * fit[j]).sum();
+            let others: f64 =
+                (0..N).filter(|&j| j != i).map(|j| self.products[i][j] * fit[j]).sum();
             fit[i] = (self.targets[i] - others) / (self.products[i][i] + ridge[i]);
         }
         fit

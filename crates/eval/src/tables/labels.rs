@@ -1,6 +1,6 @@
 //! Lists of recordings with known directions.
 
-use super::sheet::{Row, Sheet, is_number, quoted};
+use super::sheet::{Row, SAMPLE_ROWS, Sheet, is_number, quoted};
 use crate::Error;
 use binaural_core::Direction;
 use std::path::{Path, PathBuf};
@@ -30,7 +30,11 @@ pub fn read_labels(path: impl AsRef<Path>) -> Result<Vec<Label>, Error> {
 }
 
 fn labels(sheet: &Sheet, folder: &Path) -> Result<Vec<Label>, Error> {
-    let mut rows = sheet.rows().peekable();
+    let titles = sheet.rows().take(SAMPLE_ROWS).position(|row| find_columns(sheet, &row).is_ok());
+    // A header in the middle, as where two lists were joined, must not pass the labels above it off as a title.
+    let is_title = |row: &Row| row.cells().filter(|cell| is_number(cell)).count() < 2;
+    let titles = sheet.rows().take(titles.unwrap_or(0)).take_while(is_title).count();
+    let mut rows = sheet.rows().skip(titles).peekable();
     let header = rows.next_if(|row| !row.cells().any(is_number));
     let ([file, azimuth, elevation], width) = match &header {
         Some(header) => (find_columns(sheet, header)?, header.len()),

@@ -10,8 +10,8 @@ use std::{
 
 /// In order of precedence: a line of decimal commas also splits at its commas.
 const SEPARATORS: [u8; 3] = *b";\t,";
-/// The rows that the separator is judged by.
-const SAMPLE_ROWS: usize = 5;
+/// The rows that the form of a table is judged by.
+pub(super) const SAMPLE_ROWS: usize = 25;
 const MAX_LINE_BYTES: usize = 1 << 20;
 /// A spreadsheet runs a cell that starts with one of these as a formula, except for the last, which
 /// makes it text.
@@ -22,6 +22,8 @@ pub(super) struct Sheet {
     path: PathBuf,
     text: String,
     separator: u8,
+    /// The columns that are left empty as a margin or a gap, in ascending order.
+    gaps: Vec<usize>,
     /// The decimal mark of the numbers read so far.
     decimal_mark: Cell<Option<char>>,
 }
@@ -45,6 +47,19 @@ impl Row {
 
     pub(super) fn cells(&self) -> impl Iterator<Item = &str> {
         self.record.iter().map(str::trim)
+    }
+
+    /// How many cells are not empty.
+    pub(super) fn filled(&self) -> usize {
+        self.cells().filter(|cell| !cell.is_empty()).count()
+    }
+
+    fn without(mut self, gaps: &[usize]) -> Self {
+        if !gaps.is_empty() {
+            let is_kept = |&i: &usize| gaps.binary_search(&i).is_err() || !self.cell(i).is_empty();
+            self.record = (0..self.len()).filter(is_kept).map(|i| self.cell(i)).collect();
+        }
+        self
     }
 }
 
@@ -91,17 +106,19 @@ impl Sheet {
 
     fn new(path: &Path, text: String) -> Self {
         let separator = separator_of(&text);
-        Self { path: path.to_owned(), text, separator, decimal_mark: Cell::new(None) }
+        let gaps = gaps_of(&text, separator);
+        Self { path: path.to_owned(), text, separator, gaps, decimal_mark: Cell::new(None) }
     }
 
     pub(super) fn rows(&self) -> impl Iterator<Item = Row> {
-        rows(&self.text, self.separator)
+        rows(&self.text, self.separator).map(|row| row.without(&self.gaps))
     }
 
     /// The finite number in a cell. All numbers of a file must have the same decimal mark.
     pub(super) fn number(&self, row: &Row, column: usize) -> Result<f64, Error> {
         let cell = row.cell(column);
         let fault = |expected: &str| {
+            let column = self.gaps.iter().fold(column, |at, &gap| at + usize::from(gap <= at));
             self.fault(Some(row), format!("{expected} in column {}", column + 1), quoted(cell))
         };
         let number = parse_number(cell).filter(|number| number.is_finite());
@@ -165,6 +182,14 @@ fn separator_of(text: &str) -> u8 {
         _ if numbers(b' ') > 0 => b' ',
         _ => b',',
     }
+}
+
+/// The columns that are empty in the first rows, apart from any title.
+fn gaps_of(text: &str, separator: u8) -> Vec<usize> {
+    let sample = rows(text, separator).take(SAMPLE_ROWS);
+    let sample: Vec<Row> = sample.filter(|row| row.filled() > 1).collect();
+    let width = sample.iter().map(Row::len).max().unwrap_or(0);
+    (0..width).filter(|&column| sample.iter().all(|row| row.cell(column).is_empty())).collect()
 }
 
 fn line_at(bytes: &[u8], offset: usize) -> usize {

@@ -1,7 +1,7 @@
 //! Square matrices with named rows and columns.
 
 use super::{
-    layout::Layout,
+    layout::{Layout, matrix_rows},
     sheet::{Row, Sheet, cell_from_name, name_from_cell, quoted},
 };
 use crate::{Error, HeatMap};
@@ -55,10 +55,11 @@ impl Similarity {
     }
 
     fn from_sheet(sheet: &Sheet) -> Result<Self, Error> {
-        let first = sheet.rows().next().ok_or_else(|| sheet.fault(None, "a matrix", "no rows"))?;
+        let first =
+            matrix_rows(sheet).next().ok_or_else(|| sheet.fault(None, "a matrix", "no rows"))?;
         let layout = Layout::of(sheet, &first);
         let skipped = usize::from(layout.row_names);
-        let mut body = sheet.rows().skip(layout.header.into()).peekable();
+        let mut body = matrix_rows(sheet).skip(layout.header.into()).peekable();
         let size = match body.peek() {
             Some(row) if row.len() > skipped => {
                 ensure_narrow(sheet, row, skipped).map(|()| row.len() - skipped)
@@ -80,7 +81,7 @@ impl Similarity {
             }
             let name = layout.row_names.then(|| name_from_cell(row.cell(0)));
             match (names.get(index), name) {
-                (Some(column), Some(name)) if column != name => {
+                (Some(column), Some(name)) if column.to_lowercase() != name.to_lowercase() => {
                     let expected = format!("the row {}, in the columns' order", quoted(column));
                     return Err(sheet.fault(Some(&row), expected, quoted(name)));
                 }

@@ -37,6 +37,9 @@ fn every_form_of_a_matrix_reads_alike() {
         (",0,1\n0,1,0.5\n1,-0.25,1\n", ["0", "1"]),
         ("0,1\n1,0.5\n-0.25,1\n", ["0", "1"]),
         ("\u{feff}1,0;0,5\n-0,25;1,0\n", ["0", "1"]),
+        ("Similarity\nRun 3, seed 7\n\n;;a;b\n;a;1;0,5\n;b;-0,25;1\n", ["a", "b"]),
+        ("Similarity,,\n1,,0.5\n-0.25,,1\n", ["0", "1"]),
+        ("x,A,B\na,1,0.5\nb,-0.25,1\n", ["A", "B"]),
         ("1.0e+00 5.0e-01\n-2.5e-01 1.0e+00\n", ["0", "1"]),
     ] {
         let read = matrix(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
@@ -64,6 +67,8 @@ fn a_faulty_matrix_gets_its_file_line_and_cause() {
         ("1,2\r\n\r\n3,NaN\r\n", ", line 3: expected a finite number in column 2, found \"NaN\""),
         ("x,2,3\n4,5,6\n7,8,9\n", ", line 1: expected a finite number in column 1"),
         ("1,2,3\n4,,6\n7,8,9\n", ", line 2: expected a finite number in column 2, found nothing"),
+        (",1,,2\n,3,,x\n", ", line 2: expected a finite number in column 4"),
+        ("a,1\nb,1,2,3\nc,1,2,3\n", ": expected a square matrix of 3 x 3, found 2 x 3"),
         ("1,2\n3\n", ", line 2: expected 2 numbers"),
         ("1,2\n3,4\n5,6\n", ", line 3: expected a square matrix of 2 x 2"),
         ("1,2,3\n4,5,6\n", ": expected a square matrix of 3 x 3, found 2 x 3"),
@@ -103,6 +108,7 @@ fn every_form_of_a_label_file_reads_alike() {
     for text in [
         "file,azimuth,elevation\nmy clip.wav,-30.5,10\n",
         "\u{feff}Elevation;Note;File;Azimuth\r\n;;;\r\n10;;my clip.wav;-30,5\r\n",
+        "My clips\nTake,2\n\n,file,azimuth,elevation\n,my clip.wav,-30.5,10\n",
         "my clip.wav\t329.5°\t10",
     ] {
         let [label] = &labels(text).unwrap()[..] else { panic!("{text:?}") };
@@ -119,6 +125,8 @@ fn a_faulty_label_file_gets_its_line() {
         ("file,azimuth,elevation\na.wav,30,5,0\n", "line 2: expected 3 cells"),
         ("a.wav,0,0\nb.wav,30\n", "line 2: expected a finite number in column 3"),
         ("a.wav,5,0\nTotal,5,0\n", "line 2: expected a recording, found nothing at"),
+        ("a.wav,5,0\nfile,azimuth,elevation\na.wav,5,0\n", "line 2: expected a finite number"),
+        ("a.wav\na.wav,5,0\n", "line 1: expected one column named"),
         ("a.wav,0,120\n", "line 1: expected an elevation within ±90°"),
     ] {
         let error = labels(text).unwrap_err();

@@ -5,7 +5,7 @@ use super::{
     dice::{CENTRES, DECIBEL, Dice, per_band},
     transfer::Transfer,
 };
-use binaural_features::spatial::{BANDS, Bands, interaural_phase, math};
+use binaural_features::spatial::{Bands, interaural_phase, math};
 use localizer_runtime::robust::Augmentation;
 use std::f32::consts::TAU;
 
