@@ -3,6 +3,7 @@
 //! Most programs reach it through [`Localizer`](crate::Localizer). This module is for training one.
 
 mod belief;
+mod calibration;
 pub(crate) mod census;
 mod listener;
 mod model;
@@ -11,7 +12,8 @@ mod question;
 pub(crate) mod reading;
 mod recipe;
 
+pub use calibration::Calibration;
 pub(crate) use listener::Listener;
-pub use model::{Calibration, RobustModel};
+pub use model::RobustModel;
 pub(crate) use question::Question;
 pub use recipe::{Augmentation, RobustRecipe};

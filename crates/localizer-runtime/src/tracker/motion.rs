@@ -8,6 +8,8 @@ const PERSISTENCE: f32 = 3.0;
 /// A vote this many degrees away is the source's own, and one further away while it is uncertain.
 const GATE: f32 = 8.0;
 const WIDEST_GATE: f32 = 25.0;
+/// Where the side begins, in degrees.
+const SIDE: f32 = 55.0;
 
 /// Angles are in degrees, as an average head would have them for the same interaural delay.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,7 +46,7 @@ impl Motion {
 
     /// How far a vote is, as a share of the gate: below 1 it belongs to this source.
     pub(super) fn distance(&self, vote: f32) -> f32 {
-        (vote - self.angle).abs() / (GATE + 2.0 * self.errors[0].sqrt()).min(WIDEST_GATE)
+        separation(vote, self.angle) / (GATE + 2.0 * self.errors[0].sqrt()).min(WIDEST_GATE)
     }
 
     /// Takes in a vote with a `clarity` from 0 to 1.
@@ -59,6 +61,13 @@ impl Motion {
         self.errors =
             [angle - gain * angle * angle, both - gain * angle * both, speed - gain * both * both];
     }
+}
+
+/// The degrees between two angles, counting those at the side for less. There, sound reaches the far
+/// ear by two ways round the head, and one source's votes jump between their delays.
+pub(super) fn separation(a: f32, b: f32) -> f32 {
+    let folded = |angle: f32| angle - 0.65 * (angle - angle.clamp(-SIDE, SIDE));
+    (folded(a) - folded(b)).abs()
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Sharing frames out among sources, and noticing new ones.
 
-use super::{Tracked, kept, track::Track};
+use super::{Tracked, kept, motion::separation, track::Track};
 use crate::robust::{
     Question, RobustModel,
     census::{Census, MOST_SOURCES, clarity},
@@ -125,7 +125,7 @@ impl Scene {
             if older.id < younger.id
                 && older.is_sounding()
                 && younger.is_sounding()
-                && (older.motion.angle - younger.motion.angle).abs() < MERGER[0]
+                && separation(older.motion.angle, younger.motion.angle) < MERGER[0]
                 && (older.motion.speed - younger.motion.speed).abs() < MERGER[1]
             {
                 self.tracks[b].silence = f32::INFINITY;

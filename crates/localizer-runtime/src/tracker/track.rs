@@ -24,6 +24,9 @@ const RETURN_GATE: f32 = 13.0;
 const LAG: f32 = 2.0;
 /// The degrees a second that chance makes of a source that stands still.
 const STILL: f32 = 8.0;
+/// The pool's delay follows a source but its level difference trails, and the network takes this
+/// share of the lateral angle from that.
+const LEVEL_SHARE: f32 = 0.25;
 
 pub(super) struct Track {
     pub(super) id: u64,
@@ -41,6 +44,8 @@ pub(super) struct Track {
     swing: f32,
     /// The degrees of lateral angle by which the pool has yet to follow it.
     drift: f32,
+    /// The mean degrees of lateral angle that it has moved since the pool's frames.
+    trail: f32,
     /// The last reading, the lateral angle of the delay that it was for, and its age.
     reading: Option<(Reading, f32, f32)>,
     /// The last answer, in the head's axes.
@@ -61,6 +66,7 @@ impl Track {
             facing: Facing::default(),
             swing: 0.0,
             drift: 0.0,
+            trail: 0.0,
             reading: None,
             direction: Direction::AHEAD,
         }
@@ -91,7 +97,7 @@ impl Track {
             self.facing = Facing::default();
         }
         self.pool.merge(pool);
-        (self.swing, self.drift) = (0.0, 0.0);
+        (self.swing, self.drift, self.trail) = (0.0, 0.0, 0.0);
         (self.id, self.motion, self.energy) = (id, Motion::at(angle), energy);
         (self.silence, self.age, self.votes, self.reading) = (0.0, 0.0, SIGN_OF_LIFE, None);
     }
@@ -114,6 +120,7 @@ impl Track {
         let shift = (direction.lateral() - self.direction.lateral()) as f32;
         self.moving(|motion| motion.shift(shift, doubt));
         self.drift += shift;
+        self.trail += shift;
         self.swing += direction.angle_to(self.direction) as f32;
         self.direction = direction;
     }
@@ -134,7 +141,9 @@ impl Track {
                 self.pool
                     .retime(delay_at(angle - std::mem::take(&mut self.drift)), delay_at(angle));
             }
-            self.pool.fade((kept(MEMORY) * (-swing / MEMORY_DEGREES).exp()).into());
+            let remembered = kept(MEMORY) * (-swing / MEMORY_DEGREES).exp();
+            self.pool.fade(remembered.into());
+            self.trail = remembered * (self.trail + step);
             self.energy *= f64::from(kept(STRENGTH_MEMORY));
             self.votes *= kept(HOLD);
             self.age += INTERVAL;
@@ -158,8 +167,8 @@ impl Track {
         }
         let Some((reading, pooled_angle, _)) = &self.reading else { return Ok(None) };
         let mut reading = reading.clone();
-        reading.lateral =
-            (reading.lateral + beyond(self.motion.angle - pooled_angle, LAG)).clamp(-90.0, 90.0);
+        let lag = beyond(self.motion.angle - pooled_angle, LAG) + LEVEL_SHARE * self.trail;
+        reading.lateral = (reading.lateral + lag).clamp(-90.0, 90.0);
         reading.set_front_odds(self.facing.odds());
         let source = reading.source(self.energy, question)?;
         self.direction = source.direction;

@@ -12,6 +12,8 @@ use localizer_runtime::{
 const DEVIATIONS: [f64; 4] = [0.05, 0.7, 2.5, 1.5];
 /// The degrees of lateral error that no calibration removes: straight ahead, and more at the side.
 const SCATTER: [f64; 2] = [1.1, 6.0];
+/// See [`Calibration::delay_share`].
+const DELAY_SHARE: f32 = 0.6;
 /// A clip that is heard this many degrees from its label is labelled wrongly.
 const MISLABELLED: f64 = 35.0;
 
@@ -30,7 +32,12 @@ pub fn adapt_to_clips(model: &Model, clips: &[(Stereo, Direction)]) -> Result<Mo
         return Err(CoreError::invalid("clips", "at least one", "none").into());
     }
     let Calibration { temperature, misalignment, .. } = robust.calibration();
-    let neutral = Calibration { temperature, misalignment, ..Calibration::default() };
+    let neutral = Calibration {
+        temperature,
+        misalignment,
+        delay_share: DELAY_SHARE,
+        ..Calibration::default()
+    };
     let localizer = Localizer::new(recalibrated(model, robust, neutral)?).sources(1);
 
     let mut regression = Regression::new();
@@ -53,12 +60,12 @@ pub fn adapt_to_clips(model: &Model, clips: &[(Stereo, Direction)]) -> Result<Mo
     let [lateral_gain, lateral_offset, yaw, roll] =
         regression.solve(DEVIATIONS.map(|deviation| deviation.powi(-2))).map(|value| value as f32);
     let calibration = Calibration {
-        temperature,
         misalignment: misalignment / (1.0 + clips.len() as f32).sqrt(),
         lateral_gain,
         lateral_offset,
         yaw,
         roll,
+        ..neutral
     };
     recalibrated(model, robust, calibration)
 }
