@@ -6,10 +6,10 @@ use std::env;
 /// A simulated talker, as a simulated head hears them from azimuth 40°.
 fn simulated_recording() -> Result<Stereo, Error> {
     let (talker, rate, seed) = (Direction::from_azimuth_elevation(40.0, 0.0), 44_100, Seed(1));
-    let heads = synth::simulated_heads(1, &Grid::new([talker])?, rate, seed)?;
+    let heads = synth::simulated_heads(2, &Grid::new([talker])?, rate, seed)?;
     let speech = synth::simulated_speech(1, 1, rate, seed)?;
     println!("A simulated talker is at {talker}.");
-    Ok(synth::render(&speech[0].sound, &heads[0], talker)?)
+    Ok(synth::render(&speech[0].sound, &heads[1], talker)?)
 }
 
 fn main() -> Result<(), Error> {

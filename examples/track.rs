@@ -27,7 +27,11 @@ fn main() -> Result<()> {
             if update.time >= next_line {
                 next_line += 1.0;
                 for Tracked { id, source } in update.sources {
-                    println!("{:5.1} s  source {id}: {}", update.time, source.direction);
+                    let (direction, radius) = (source.direction, source.radius90);
+                    println!(
+                        "{:5.1} s  source {id}: {direction}, within {radius:.0}°",
+                        update.time
+                    );
                 }
             }
         })?;
@@ -41,7 +45,7 @@ fn main() -> Result<()> {
 
 /// What a simulated head hears of the two talkers.
 fn scene() -> Result<Stereo> {
-    let head = &synth::simulated_heads(1, &Grid::sphere(800), RATE, Seed(1))?[0];
+    let head = &synth::simulated_heads(2, &Grid::sphere(800), RATE, Seed(1))?[1];
     let clips = synth::simulated_speech(2, SENTENCES, RATE, Seed(1))?;
     let talk = |voice: usize, speaks: fn(usize) -> bool| {
         let sentences = clips[voice * SENTENCES..][..SENTENCES].iter().enumerate();

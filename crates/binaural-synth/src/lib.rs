@@ -19,7 +19,7 @@ pub use motion::render_moving;
 pub use noise::{add_noise, uncorrelated_noise, white_noise};
 pub use render::{convolve, render};
 pub use room::Room;
-pub use simulated::{simulated_heads, simulated_speech};
+pub use simulated::{simulated_heads, simulated_robots, simulated_speech};
 
 /// In metres a second, in air at 20 °C.
 const SPEED_OF_SOUND: f64 = 343.0;

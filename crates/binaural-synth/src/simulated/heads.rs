@@ -1,21 +1,17 @@
 //! A structural model of a listener, after Brown and Duda: a spherical head, a reflection from the
 //! shoulder, and pinnae that resonate, reflect and shade. Lengths are in metres, frequencies in hertz.
 
-use super::check_sample_rate;
-use crate::{SPEED_OF_SOUND, fft::pair_from_spectra};
+use super::{
+    check_sample_rate,
+    responses::{self, Echo, ONSET},
+};
+use crate::SPEED_OF_SOUND;
 use binaural_core::{Direction, Error, Grid, Head, Orientation, Rng, Seed};
-use ndarray::{Array3, aview1};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use rustfft::num_complex::Complex32;
-use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::f32::consts::{FRAC_PI_2, PI};
 
-/// The length of a response, in seconds.
-const DURATION: f64 = 0.0045;
-/// When the sound passes the middle of the head, in seconds from the start of a response.
-const ONSET: f32 = 0.0012;
-/// The top share of the band that fades out, which keeps fractional delays from ringing.
-const ROLL_OFF: f32 = 0.15;
 const C: f32 = SPEED_OF_SOUND as f32;
 
 /// `count` listeners, named `simulated_01` and so on, with a response from each direction of `grid`.
@@ -36,7 +32,7 @@ pub fn simulated_heads(
     let head = |index: usize| {
         let listener = Listener::draw(&mut seed.named("simulated heads").nth(index).rng());
         let name = format!("simulated_{:02}", index + 1);
-        Head::new(name, sample_rate, grid.clone(), listener.responses(grid, sample_rate))
+        responses::head(name, grid, sample_rate, |direction| listener.gains(direction, sample_rate))
     };
     (0..count).map(head).collect()
 }
@@ -91,23 +87,11 @@ impl Listener {
         Self { posture: Orientation::from_yaw_pitch_roll(yaw, pitch, roll), ears }
     }
 
-    fn responses(&self, grid: &Grid, sample_rate: u32) -> Array3<f32> {
-        let taps = (DURATION * f64::from(sample_rate)).ceil() as usize;
-        let size = taps.next_power_of_two();
-        let mut responses = Array3::zeros((grid.len(), 2, taps));
-        for (mut pair, &direction) in responses.outer_iter_mut().zip(grid.iter()) {
-            let source = self.posture.to_head(direction);
-            let paths = [self.ears[0].path(source), self.ears[1].path(source.mirrored())];
-            let ears = pair_from_spectra(size, |bin| {
-                let share = bin as f32 / (size / 2) as f32;
-                let fade = (FRAC_PI_2 * ((1.0 - share) / ROLL_OFF).min(1.0)).sin().powi(2);
-                paths.each_ref().map(|path| path.gain(share * sample_rate as f32 / 2.0) * fade)
-            });
-            for (mut row, ear) in pair.outer_iter_mut().zip(&ears) {
-                row.assign(&aview1(&ear[..taps]));
-            }
-        }
-        responses
+    fn gains(&self, direction: Direction, sample_rate: u32) -> Vec<[Complex32; 2]> {
+        let source = self.posture.to_head(direction);
+        let paths = [self.ears[0].path(source), self.ears[1].path(source.mirrored())];
+        let gains = |frequency| paths.each_ref().map(|path| path.gain(frequency));
+        responses::frequencies(sample_rate).map(gains).collect()
     }
 }
 
@@ -182,17 +166,5 @@ impl Shelf {
     fn gain(&self, frequency: f32) -> Complex32 {
         Complex32::new(self.corner, self.treble * frequency)
             / Complex32::new(self.corner, frequency)
-    }
-}
-
-/// A copy of the sound, `delay` seconds late.
-struct Echo {
-    gain: f32,
-    delay: f32,
-}
-
-impl Echo {
-    fn gain(&self, frequency: f32) -> Complex32 {
-        Complex32::from_polar(self.gain, -TAU * frequency * self.delay)
     }
 }

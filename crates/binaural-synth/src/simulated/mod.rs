@@ -1,9 +1,12 @@
 //! Heads and speech from models, so that experiments run with nothing downloaded.
 
 mod heads;
+mod responses;
+mod robots;
 mod speech;
 
 pub use heads::simulated_heads;
+pub use robots::simulated_robots;
 pub use speech::simulated_speech;
 
 use binaural_core::Error;

@@ -1,7 +1,7 @@
 use crate::measure::*;
 use approx::assert_abs_diff_eq;
 use binaural_core::{Direction, Grid, Head, Seed};
-use binaural_synth::{simulated_heads, simulated_speech};
+use binaural_synth::{simulated_heads, simulated_robots, simulated_speech};
 use std::f64::consts::TAU;
 
 fn heads<const N: usize>(directions: [Direction; N], sample_rate: u32) -> Vec<Head> {
@@ -27,6 +27,19 @@ fn a_source_on_the_left_is_earlier_and_louder_there_by_an_amount_that_varies() {
     assert!(leads.iter().all(|lead| (600.0..1000.0).contains(lead)), "{leads:?}");
     assert!(leads.iter().any(|lead| (lead - leads[0]).abs() > 50.0));
     assert!(heads.iter().all(|head| level(head, 0, 0, 4000.0) > level(head, 0, 1, 4000.0) + 5.0));
+}
+
+#[test]
+fn a_robot_hears_the_left_earlier_and_only_a_ball_casts_a_shadow() {
+    let robots =
+        simulated_robots(6, &Grid::new([at(60.0, 0.0)]).unwrap(), 44_100, Seed(1)).unwrap();
+    assert!(robots.iter().all(|robot| (300.0..1000.0).contains(&lead(robot))));
+    let shadow = |robot: &Head| {
+        let at = |step: u32| [0, 1].map(|ear| level(robot, 0, ear, 200.0 * f64::from(step)));
+        (20..60).map(at).map(|[left, right]| left - right).sum::<f64>() / 40.0
+    };
+    let shadows: Vec<f64> = robots.iter().map(shadow).collect();
+    assert!(shadows[..5].iter().all(|&db| db > 8.0) && shadows[5].abs() < 2.0, "{shadows:?}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::ears;
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use binaural_features::{
     Stereo,
-    spatial::{Analyzer, Pool, Selection, frequency_at},
+    spatial::{Analyzer, Pool, Selection, frequency_at, interaural_phase},
 };
 use std::f64::consts::TAU;
 
@@ -55,10 +55,18 @@ fn band_powers_are_those_of_a_naive_transform() {
 
 #[test]
 fn the_delay_is_found_and_can_be_changed() {
-    // The right ear is 3 samples late, and a third of a sample more for its echo.
-    let mut pool = pooled(&ears(RATE as usize, RATE));
+    // Tones whose phases are those of a spherical head, where the bass lags more than the treble.
+    let ear = |delay: f32| -> Vec<f32> {
+        let tone = |n: usize, frequency: f32| {
+            let turns = f64::from(frequency) * n as f64 / f64::from(RATE);
+            (TAU * (turns + f64::from(frequency.sqrt() - interaural_phase(frequency, delay)))).sin()
+        };
+        let sample = |n| (0..40).map(|band| tone(n, frequency_at(band as f32 + 0.5))).sum::<f64>();
+        (0..12_000).map(|n| sample(n) as f32).collect()
+    };
+    let mut pool = pooled(&Stereo::new(ear(0.0), ear(210e-6), RATE).unwrap());
     let delay = pool.summary().unwrap().peak().delay;
-    assert_abs_diff_eq!(delay, 3.33 / RATE as f32, epsilon = 3e-6);
+    assert_abs_diff_eq!(delay, 210e-6, epsilon = 3e-6);
     pool.retime(delay, -300e-6);
     assert_abs_diff_eq!(pool.summary().unwrap().peak().delay, -300e-6, epsilon = 3e-6);
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// Corrections to the network's answers, measured after training.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct Calibration {
     /// Divides the polar logits. Above 1, it allows for heads unlike those of training.
     pub temperature: f32,

@@ -41,7 +41,9 @@ impl RobustRecipe {
     /// A small, short version, enough to tell which heads are alike.
     #[must_use]
     pub fn for_one_head(&self) -> Self {
-        Self { hidden: vec![96; 2], steps: self.steps.min(300), batch: 256, ..self.clone() }
+        let augmentation = Augmentation { artificial: 0.0, ..self.augmentation };
+        let steps = self.steps.min(300);
+        Self { hidden: vec![96; 2], steps, batch: 256, augmentation, ..self.clone() }
     }
 
     /// Checks every value.
@@ -67,6 +69,7 @@ impl RobustRecipe {
             ("no_phase", augmentation.no_phase, 1.0),
             ("movement", augmentation.movement, 1.0),
             ("blends", augmentation.blends, 1.0),
+            ("artificial", augmentation.artificial, 1.0),
             ("other_sounds", augmentation.other_sounds, 1.0),
             ("rooms", augmentation.rooms, 1.0),
             ("noise", augmentation.noise, 1.0),
@@ -91,6 +94,8 @@ pub struct Augmentation {
     pub mismatch: f32,
     /// The share of examples whose head is a blend of two.
     pub blends: f32,
+    /// The share whose head is simulated: a robot's ball, two bare microphones or a simple dummy.
+    pub artificial: f32,
     /// The share that loses the cues of the torso, in part or whole, as a head on a stand does.
     pub no_torso: f32,
     /// The share that loses those of the pinnae, as a robot may.
@@ -115,8 +120,8 @@ impl Augmentation {
     /// The same sounds and surroundings, with every head left as it was measured.
     #[must_use]
     pub fn of_one_head(self) -> Self {
-        let [size, contrast, blends, no_torso, no_pinnae, no_phase] = [0.0; 6];
-        Self { size, contrast, blends, no_torso, no_pinnae, no_phase, ..self }
+        let [size, contrast, blends, artificial, no_torso, no_pinnae, no_phase] = [0.0; 7];
+        Self { size, contrast, blends, artificial, no_torso, no_pinnae, no_phase, ..self }
     }
 }
 
@@ -128,6 +133,7 @@ impl Default for Augmentation {
             equalisation: 4.0,
             mismatch: 1.0,
             blends: 0.25,
+            artificial: 0.05,
             no_torso: 0.12,
             no_pinnae: 0.015,
             no_phase: 0.05,

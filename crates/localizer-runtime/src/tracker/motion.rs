@@ -25,6 +25,10 @@ impl Motion {
         Self { angle, speed: 0.0, errors: [VOTE_VARIANCE, 0.0, SPEED * SPEED] }
     }
 
+    pub(super) fn is_at_side(&self) -> bool {
+        self.angle.abs() > SIDE
+    }
+
     /// Moves on by `seconds`.
     pub(super) fn predict(&mut self, seconds: f32) {
         let [angle, both, speed] = self.errors;

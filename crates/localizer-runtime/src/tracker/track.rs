@@ -8,7 +8,7 @@ use localizer_dnn::Workspace;
 
 /// A source's sound is pooled for this many seconds, or until it has moved by this many degrees.
 const MEMORY: f32 = 2.0;
-const MEMORY_DEGREES: f32 = 10.0;
+const MEMORY_DEGREES: f32 = 2.0;
 /// The seconds over which its strength is measured.
 const STRENGTH_MEMORY: f32 = 0.1;
 /// The votes, in perfectly clear frames, that show it to be still sounding.
@@ -26,7 +26,9 @@ const LAG: f32 = 2.0;
 const STILL: f32 = 8.0;
 /// The pool's delay follows a source but its level difference trails, and the network takes this
 /// share of the lateral angle from that.
-const LEVEL_SHARE: f32 = 0.25;
+const LEVEL_SHARE: f32 = 0.5;
+/// How much faster front and back are forgotten at the side, for each degree of pace.
+const CROSSING: f32 = 3.0;
 
 pub(super) struct Track {
     pub(super) id: u64,
@@ -46,6 +48,8 @@ pub(super) struct Track {
     drift: f32,
     /// The mean degrees of lateral angle that it has moved since the pool's frames.
     trail: f32,
+    /// The degrees that it moves in an update.
+    pace: f32,
     /// The last reading, the lateral angle of the delay that it was for, and its age.
     reading: Option<(Reading, f32, f32)>,
     /// The last answer, in the head's axes.
@@ -67,6 +71,7 @@ impl Track {
             swing: 0.0,
             drift: 0.0,
             trail: 0.0,
+            pace: 0.0,
             reading: None,
             direction: Direction::AHEAD,
         }
@@ -90,14 +95,14 @@ impl Track {
     /// knew is kept as far as it has stayed in place.
     pub(super) fn begin(&mut self, id: u64, angle: f32, pool: &Pool, energy: f64) {
         if id == self.id {
-            self.pool.fade((-(angle - self.motion.angle).abs() / MEMORY_DEGREES).exp().into());
+            self.pool.fade((-(angle - self.motion.angle).abs() / RETURN_GATE).exp().into());
             self.facing.moved(angle - self.motion.angle);
         } else {
             self.pool.fade(0.0);
             self.facing = Facing::default();
         }
         self.pool.merge(pool);
-        (self.swing, self.drift, self.trail) = (0.0, 0.0, 0.0);
+        (self.swing, self.drift, self.trail, self.pace) = (0.0, 0.0, 0.0, 0.0);
         (self.id, self.motion, self.energy) = (id, Motion::at(angle), energy);
         (self.silence, self.age, self.votes, self.reading) = (0.0, 0.0, SIGN_OF_LIFE, None);
     }
@@ -134,7 +139,10 @@ impl Track {
         }
         if self.is_sounding() {
             let step = beyond(self.motion.speed, STILL) * INTERVAL;
-            let swing = std::mem::take(&mut self.swing) + step.abs();
+            // The lateral angle halts and turns back while a source passes an ear at full speed.
+            let held = if self.motion.is_at_side() { kept(MEMORY) } else { 0.0 };
+            self.pace = step.abs().max(held * self.pace);
+            let swing = std::mem::take(&mut self.swing) + self.pace;
             self.drift += step;
             if self.drift.abs() > 0.3 {
                 let angle = self.motion.angle;
@@ -162,7 +170,8 @@ impl Track {
             && since > (REREADING[0] * self.age).min(REREADING[1]) - INTERVAL / 2.0;
         if is_due && let Some(summary) = self.pool.summary() {
             let reading = model.read(&summary, workspace)?;
-            self.facing.hear(reading.front_odds(), since.min(REREADING[1]));
+            let haste = if self.motion.is_at_side() { 1.0 + CROSSING * self.pace } else { 1.0 };
+            self.facing.hear(reading.front_odds(), haste * since.min(REREADING[1]));
             self.reading = Some((reading, lateral_angle(summary.peak().delay), self.age));
         }
         let Some((reading, pooled_angle, _)) = &self.reading else { return Ok(None) };

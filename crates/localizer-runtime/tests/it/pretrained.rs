@@ -1,10 +1,12 @@
 //! The pretrained model on whole recordings.
 
-use crate::simulated::{HEAD, PRETRAINED, RATE, changed, talker};
+use crate::simulated::{HEAD, PRETRAINED, RATE, azimuth, changed, talker, voice};
 use approx::assert_abs_diff_eq;
 use binaural_audio::resample;
-use binaural_core::{Direction, Seed, Source, Stereo};
-use binaural_synth::{DiffuseField, mix, simulated_heads, uncorrelated_noise};
+use binaural_core::{Direction, Grid, Seed, Source, Stereo};
+use binaural_synth::{
+    DiffuseField, mix, render, simulated_heads, simulated_robots, uncorrelated_noise,
+};
 
 fn only_source(signal: &Stereo) -> Source {
     let sources = PRETRAINED.locate(signal).unwrap();
@@ -62,9 +64,23 @@ fn missing_treble_widens_the_radius() {
 }
 
 #[test]
+fn a_head_without_pinnae_gets_a_wide_radius_and_no_confident_elevation() {
+    let grid = Grid::new([-130.0, -30.0, 20.0, 50.0, 160.0].map(azimuth)).unwrap();
+    let (sound, mut inside, mut elevations) = (voice(0, 1.0), 0, 0.0);
+    for robot in simulated_robots(6, &grid, RATE, Seed(1)).unwrap() {
+        for &truth in grid.iter() {
+            let source = only_source(&render(&sound, &robot, truth).unwrap());
+            elevations += source.direction.elevation().abs();
+            inside += usize::from(source.direction.angle_to(truth) <= source.radius90);
+        }
+    }
+    assert!(inside >= 24 && elevations / 30.0 < 25.0, "{inside} of 30, {}°", elevations / 30.0);
+}
+
+#[test]
 fn silence_and_noise_from_nowhere_are_no_source() {
     let silence = Stereo::new(vec![0.0; 20_000], vec![0.0; 20_000], RATE).unwrap();
-    let sphere = binaural_core::Grid::sphere(200);
+    let sphere = Grid::sphere(200);
     let head = simulated_heads(1, &sphere, HEAD.sample_rate(), Seed(2)).unwrap().remove(0);
     let diffuse = DiffuseField::new(&head).noise(60_000, Seed(1)).unwrap();
     for signal in [silence, uncorrelated_noise(60_000, RATE, Seed(1)).unwrap(), diffuse] {

@@ -7,9 +7,10 @@ use std::sync::LazyLock;
 
 pub(crate) const RATE: u32 = 48_000;
 
+/// The second of its seed, which is about average in size.
 pub(crate) static HEAD: LazyLock<Head> = LazyLock::new(|| {
     let horizon = Grid::new((0..72).map(|step| azimuth(5.0 * f64::from(step)))).unwrap();
-    simulated_heads(1, &horizon, RATE, Seed(1)).unwrap().remove(0)
+    simulated_heads(2, &horizon, RATE, Seed(1)).unwrap().remove(1)
 });
 
 pub(crate) static PRETRAINED: LazyLock<Localizer> =

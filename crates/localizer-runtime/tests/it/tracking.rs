@@ -58,6 +58,14 @@ fn a_moving_talker_keeps_one_id_however_the_stream_is_cut() {
 }
 
 #[test]
+fn a_talker_who_passes_an_ear_keeps_one_id() {
+    for start in [45.0, -135.0] {
+        let signal = render_moving(&voice(1, 3.0), &HEAD, |time| azimuth(start + 30.0 * time));
+        assert_eq!(ids(&track(&PRETRAINED, &signal.unwrap(), 480, |_| 0.0)), [1].into());
+    }
+}
+
+#[test]
 fn a_talker_gets_its_id_back_after_another_has_spoken() {
     let after = |seconds: usize, signal: Stereo| {
         changed(&signal, RATE, |ear| [&vec![0.0; seconds * RATE as usize], ear].concat())

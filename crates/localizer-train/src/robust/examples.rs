@@ -15,6 +15,8 @@ pub(super) struct Examples<'a> {
     atlases: &'a [Atlas],
     /// The running sum of the atlases' chances.
     chances: Vec<f32>,
+    /// Drawn in place of the `atlases` as often as the augmentation says.
+    artificial: &'a [Atlas],
     sources: &'a Sources,
     augmentation: Augmentation,
     /// Whether the examples stand for any head, and so for mirror images too, or for one.
@@ -38,7 +40,11 @@ impl<'a> Examples<'a> {
             Some(*sum)
         };
         let chances = atlases.iter().scan(0.0, running).collect();
-        Self { atlases, chances, sources, augmentation, any_head: true }
+        Self { atlases, chances, artificial: &[], sources, augmentation, any_head: true }
+    }
+
+    pub(super) fn with_artificial(self, artificial: &'a [Atlas]) -> Self {
+        Self { artificial, ..self }
     }
 
     pub(super) fn for_one_head(
@@ -78,13 +84,17 @@ fn draw<S: Simd>(
 ) {
     let mut frames = Vec::new();
     for first in (0..count).step_by(PER_SCENE) {
-        let atlas = examples.draw_atlas(dice);
+        let is_artificial =
+            !examples.artificial.is_empty() && dice.chance(examples.augmentation.artificial);
+        let atlas =
+            if is_artificial { dice.pick(examples.artificial) } else { examples.draw_atlas(dice) };
         let scene = Scene::draw(atlas, examples.sources, &examples.augmentation, dice, &mut frames);
         for _ in first..count.min(first + PER_SCENE) {
             let cell = scene.draw_cell(dice);
             let measured = atlas.at(cell);
             let stranger = examples.draw_atlas(dice).at(cell);
-            let blended = dice.chance(examples.augmentation.blends)
+            let blended = !is_artificial
+                && dice.chance(examples.augmentation.blends)
                 && stranger.direction.cosine_to(measured.direction) > 0.96;
             let other = if blended { stranger } else { atlas.beside(cell, dice) };
             let mut transfer = measured.blend(other, dice.uniform(-0.1..0.5).max(0.0));

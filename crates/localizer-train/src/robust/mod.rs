@@ -4,6 +4,7 @@
 //! the head. So an example takes a few products of band spectra, about a hundredth of the time of
 //! rendering it, and each one can have a head, a source, a room and a noise of its own.
 
+mod artificial;
 mod atlas;
 mod calibration;
 mod channel;
@@ -56,10 +57,14 @@ pub fn train(
         training.into_iter().map(|(_, atlas)| atlas.straightened()).collect();
     let validation: Vec<Atlas> = validation.into_iter().map(|(_, atlas)| atlas).collect();
 
-    let examples = Examples::for_any_head(&training, &sources, recipe.augmentation);
+    let augmentation = recipe.augmentation;
+    let artificial =
+        if augmentation.artificial > 0.0 { artificial::atlases(seed)? } else { vec![] };
+    let examples =
+        Examples::for_any_head(&training, &sources, augmentation).with_artificial(&artificial);
     let network = fitting::new_network(recipe, &examples, seed)?;
     let network = fitting::fit(network, recipe, &examples, seed, checkpoint, progress)?;
-    calibration::for_strangers(network, &training, &validation, &sources, recipe.augmentation, seed)
+    calibration::for_strangers(network, &training, &validation, &sources, augmentation, seed)
 }
 
 /// Trains `model` further, on one head just as it was measured.
