@@ -141,7 +141,7 @@ impl Default for Augmentation {
             movement: 0.05,
             rooms: 0.4,
             noise: 0.5,
-            intruders: 0.1,
+            intruders: 0.15,
             band_limits: 0.25,
         }
     }

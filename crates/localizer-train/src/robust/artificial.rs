@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use std::ops::Range;
 
 const ROBOTS: usize = 96;
-const DUMMIES: usize = 24;
+const DUMMIES: usize = 48;
 const SAMPLE_RATE: u32 = 48_000;
 /// Where the sources around a robot mostly are. It cannot hear their elevation, so this is its guess.
 const ELEVATIONS: Range<f64> = -25.0..40.0;
