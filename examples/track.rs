@@ -26,7 +26,7 @@ fn main() -> Result<()> {
             plot.push(update.time, update.sources.iter().map(|one| (one.id, one.source.direction)));
             if update.time >= next_line {
                 next_line += 1.0;
-                for Tracked { id, source } in update.sources {
+                for Tracked { id, source, .. } in update.sources {
                     let (direction, radius) = (source.direction, source.radius90);
                     println!(
                         "{:5.1} s  source {id}: {direction}, within {radius:.0}°",

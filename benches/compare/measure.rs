@@ -11,6 +11,8 @@ const TURNS: usize = 7;
 const TURN_SECONDS: f64 = 0.04;
 /// A contender gets no more turns once it has used this many seconds.
 const BUDGET_SECONDS: f64 = 2.0;
+/// Work that takes this many seconds is run only once.
+const ONCE_SECONDS: f64 = 15.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Clock {
@@ -54,7 +56,9 @@ pub(crate) fn race(
     let (rival, rival_output) = contenders[1].first_run(case.memory)?;
     check_agreement(&our_output, &rival_output, case.tolerance)?;
     let mut best = [ours, rival];
-    let mut spent = best.map(|first| first.seconds);
+    // A first run may include one-off work, such as a lazy import, so only a long one counts alone.
+    let mut spent =
+        best.map(|first| if first.seconds < ONCE_SECONDS { 0.0 } else { first.seconds });
     for _ in 0..TURNS {
         for ((contender, best), spent) in contenders.iter_mut().zip(&mut best).zip(&mut spent) {
             if *spent < BUDGET_SECONDS {

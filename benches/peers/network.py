@@ -10,6 +10,8 @@ from torch import Tensor, nn
 
 torch.set_num_threads(1)
 torch.set_flush_denormal(True)
+# The first optimiser imports much of PyTorch, which is no part of the work.
+torch.optim.Adam([torch.zeros(1)], fused=True).step()
 
 
 def prepare(inputs: Inputs) -> Work:

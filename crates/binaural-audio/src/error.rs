@@ -84,7 +84,7 @@ pub enum Problem {
     )]
     IdenticalChannels,
     /// A sample is NaN, infinite or absurdly large.
-    #[error("non-finite sample: found {value:e} at {seconds:.3} s")]
+    #[error("non-finite sample, or one beyond ±1e12: found {value:e} at {seconds:.3} s")]
     NonFinite {
         /// The sample.
         value: f32,

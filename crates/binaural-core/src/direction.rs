@@ -13,7 +13,7 @@ use std::fmt;
 /// | polar | [-90, 270) | about the interaural axis: 0 ahead, 90 above, 180 behind |
 ///
 /// It is serialised as `{"azimuth", "elevation"}`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Spherical", into = "Spherical")]
 pub struct Direction([f64; 3]);
 
@@ -92,6 +92,15 @@ impl Direction {
     /// The direction itself if it is frontal, else its mirror image in front of the ears.
     pub fn folded_to_front(self) -> Self {
         Self([self.0[0].abs(), self.0[1], self.0[2]])
+    }
+}
+
+impl fmt::Debug for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Direction")
+            .field("azimuth", &self.azimuth())
+            .field("elevation", &self.elevation())
+            .finish()
     }
 }
 

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod angle;
 mod direction;
 mod error;
 mod grid;
@@ -13,15 +14,22 @@ mod range;
 mod seed;
 mod signal;
 
+pub use angle::Angle;
 pub use direction::Direction;
 pub use error::Error;
 pub use grid::Grid;
-pub use head::{DELAY_RINGING, Head, add_delayed};
+pub use head::Head;
 pub use learn::{Classifier, Examples, FeatureExtractor, Learner};
 pub use orientation::Orientation;
 pub use output::write_atomically;
 pub use posterior::{Posterior, Source};
-pub use progress::{Progress, Report};
-pub use range::check_range;
+pub use progress::{Progress, ProgressReport};
 pub use seed::{Rng, Seed};
 pub use signal::{Clip, Mono, Stereo};
+
+// For the other crates of the workspace, and no part of the interface.
+#[doc(hidden)]
+pub use {
+    head::{DELAY_RINGING, add_delayed},
+    range::check_range,
+};

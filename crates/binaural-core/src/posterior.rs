@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer, ser::SerializeStruct};
 /// It is serialised as `{"azimuth", "elevation", "lateral", "polar", "radius90", "strength"}`, with
 /// angles to a hundredth of a degree.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Source {
     /// Where it comes from.
     pub direction: Direction,
@@ -15,6 +16,13 @@ pub struct Source {
     pub radius90: f64,
     /// Its share of the sound, from 0 to 1.
     pub strength: f64,
+}
+
+impl Source {
+    /// A source with these fields.
+    pub fn new(direction: Direction, radius90: f64, strength: f64) -> Self {
+        Self { direction, radius90, strength }
+    }
 }
 
 impl Serialize for Source {

@@ -5,7 +5,8 @@ use std::{fmt, ops::ControlFlow, sync::Arc};
 
 /// How far one task has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Report<'a> {
+#[non_exhaustive]
+pub struct ProgressReport<'a> {
     /// What is being done, in a few words.
     pub task: &'a str,
     /// The steps finished.
@@ -14,16 +15,18 @@ pub struct Report<'a> {
     pub total: usize,
 }
 
-type Callback = dyn Fn(Report<'_>) -> ControlFlow<()> + Send + Sync;
+type Callback = dyn Fn(ProgressReport<'_>) -> ControlFlow<()> + Send + Sync;
 
-/// Where long work sends its [`Report`]s. The default drops them.
+/// Where long work sends its [`ProgressReport`]s. The default drops them.
 #[derive(Clone, Default)]
 pub struct Progress(Option<Arc<Callback>>);
 
 impl Progress {
     /// Calls `callback`, from any thread, with each report. The work ends with [`Error::Cancelled`]
     /// once it answers [`ControlFlow::Break`].
-    pub fn new(callback: impl Fn(Report<'_>) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+    pub fn new(
+        callback: impl Fn(ProgressReport<'_>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
         Self(Some(Arc::new(callback)))
     }
 
@@ -33,7 +36,7 @@ impl Progress {
     /// [`Error::Cancelled`] if the callback asks for it.
     pub fn report(&self, task: &str, done: usize, total: usize) -> Result<(), Error> {
         match &self.0 {
-            Some(callback) if callback(Report { task, done, total }).is_break() => {
+            Some(callback) if callback(ProgressReport { task, done, total }).is_break() => {
                 Err(Error::Cancelled)
             }
             _ => Ok(()),

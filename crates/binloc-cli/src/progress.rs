@@ -1,7 +1,7 @@
 //! Progress on standard error: a bar on a terminal, a line per task in a log.
 
 use crate::print;
-use binloc::{Progress, Report};
+use binloc::{Progress, ProgressReport};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::{
     ops::ControlFlow,
@@ -28,7 +28,7 @@ pub(crate) fn bars() -> Progress {
     })
 }
 
-fn start(report: Report<'_>) -> ProgressBar {
+fn start(report: ProgressReport<'_>) -> ProgressBar {
     let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
     let bar = ProgressBar::new(report.total as u64)
         .with_style(style)

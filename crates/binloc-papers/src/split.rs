@@ -2,8 +2,6 @@
 //!
 //! Folders are relative to a data folder.
 
-/// The databases whose heads train the model, less [`TEST_CIPIC_HEADS`].
-pub const TRAINING_DATABASES: [&str; 4] = [CIPIC, "hrtf/hutubs", "hrtf/listen", "hrtf/sadie1"];
 /// CIPIC's heads, which are on both sides of the split.
 pub const CIPIC: &str = "hrtf/cipic";
 /// The sentences, in a folder for each speaker. All but [`TEST_SPEAKERS`] train the model.

@@ -9,7 +9,7 @@ pub use ap_cluster as cluster;
 pub use binaural_audio as audio;
 pub use binaural_core::{
     Classifier, Clip, Direction, Error as CoreError, Examples, FeatureExtractor, Grid, Head,
-    Learner, Mono, Orientation, Posterior, Progress, Report, Rng, Seed, Source, Stereo,
+    Learner, Mono, Orientation, Posterior, Progress, ProgressReport, Rng, Seed, Source, Stereo,
     write_atomically,
 };
 #[cfg(feature = "train")]

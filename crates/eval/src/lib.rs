@@ -9,10 +9,11 @@ mod report;
 mod split;
 mod tables;
 
+pub use binaural_core::Angle;
 pub use confusion::Confusion;
 pub use error::Error;
 pub use estimate::Estimate;
-pub use metric::{Angle, Metric, Trial};
+pub use metric::{Metric, Trial};
 pub use plot::{BarChart, Chart, HeatMap, Plot, TrackPlot};
 pub use report::{Report, Table};
 pub use split::Split;

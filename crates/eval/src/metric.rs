@@ -1,7 +1,7 @@
 //! How far answers are from the truth.
 
 use crate::Estimate;
-use binaural_core::{Direction, Seed};
+use binaural_core::{Angle, Direction, Seed};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -41,47 +41,6 @@ impl Trial {
 pub(crate) fn angle_between(a: f64, b: f64) -> f64 {
     let difference = (a - b).abs() % 360.0;
     difference.min(360.0 - difference)
-}
-
-/// The angle in which an error is measured. [`Direction`] defines the coordinates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Angle {
-    /// The angle between the two directions.
-    GreatCircle,
-    /// Out of the median plane.
-    Lateral,
-    /// About the interaural axis.
-    Polar,
-    /// About the vertical axis.
-    Azimuth,
-    /// Out of the horizontal plane.
-    Elevation,
-}
-
-impl Angle {
-    /// The coordinate that this angle is, if it is one.
-    pub(crate) fn coordinate(self) -> Option<fn(Direction) -> f64> {
-        match self {
-            Self::GreatCircle => None,
-            Self::Lateral => Some(Direction::lateral),
-            Self::Polar => Some(Direction::polar),
-            Self::Azimuth => Some(Direction::azimuth),
-            Self::Elevation => Some(Direction::elevation),
-        }
-    }
-}
-
-impl fmt::Display for Angle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::GreatCircle => "great-circle",
-            Self::Lateral => "lateral",
-            Self::Polar => "polar",
-            Self::Azimuth => "azimuth",
-            Self::Elevation => "elevation",
-        })
-    }
 }
 
 /// A figure of merit for a set of trials. It displays as an axis label, with its unit.

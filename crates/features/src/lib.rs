@@ -13,6 +13,8 @@ mod ild_ipd;
 mod lags;
 mod limits;
 mod math;
+// It changes with the pretrained model, so it is no part of the interface.
+#[doc(hidden)]
 pub mod spatial;
 mod spectra;
 mod stream;

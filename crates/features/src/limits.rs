@@ -41,6 +41,11 @@ impl Framing {
         f64::from(self.sample_rate) / 2.0
     }
 
+    fn check_frequency(self, key: &str, hertz: f64) -> Result<(), Error> {
+        let name = format!("{key} at a sample rate of {} Hz", self.sample_rate);
+        check_range(&name, hertz, 0.0..=self.nyquist())
+    }
+
     /// The largest lag, rounded up to a whole sample: 1 ms is 16 at 16 kHz and 45 at 44.1 kHz.
     pub(crate) fn max_lag(self, max_lag_ms: f64) -> Result<usize, Error> {
         let within_frame = (self.frame_len - 1) as f64 / self.samples_per_ms();
@@ -57,7 +62,7 @@ impl Framing {
         fft_size: usize,
     ) -> Result<Range<usize>, Error> {
         let bin = |hz: f64| hz * fft_size as f64 / f64::from(self.sample_rate);
-        check_range(key, high, 0.0..=self.nyquist())?;
+        self.check_frequency(key, high)?;
         check_range(key, low, 0.0..=high)?;
         let bins = (bin(low).ceil() as usize).max(1)..bin(high) as usize + 1;
         if bins.is_empty() {
@@ -69,7 +74,7 @@ impl Framing {
 
     pub(crate) fn filterbank(self, low: f64, high: f64, bands: usize) -> Result<Filterbank, Error> {
         check_range("bands", bands, BANDS)?;
-        check_range("high_hz", high, 0.0..=self.nyquist())?;
+        self.check_frequency("high_hz", high)?;
         check_range("low_hz", low, 0.0..=high)?;
         Filterbank::new(self.sample_rate.into(), low..=high, bands).map_err(Error::other)
     }

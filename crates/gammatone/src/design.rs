@@ -32,9 +32,19 @@ impl Design {
 
     /// `H` at a frequency in cycles per sample.
     pub(crate) fn response(&self, frequency: f64) -> Complex<f64> {
-        let delay = Complex::cis(-TAU * frequency);
+        self.at(Self::delay(frequency))
+    }
+
+    /// `z⁻¹` at a frequency in cycles per sample, which all filters share.
+    pub(crate) fn delay(frequency: f64) -> Complex<f64> {
+        Complex::cis(-TAU * frequency)
+    }
+
+    /// `H` at a [`delay`](Self::delay).
+    #[inline]
+    pub(crate) fn at(&self, delay: Complex<f64>) -> Complex<f64> {
         let zeros: Complex<f64> = self.zeros.iter().map(|zero| 1.0 - zero * delay).product();
         let poles = (1.0 - self.pole * delay) * (1.0 - self.pole.conj() * delay);
-        self.gain * zeros / poles.powu(SECTIONS as u32)
+        self.gain * zeros / [poles; SECTIONS].into_iter().product::<Complex<f64>>()
     }
 }

@@ -38,7 +38,15 @@ impl SpectralWeights {
     /// Unless `fft_size` is from 1 to 2²².
     pub fn new(bank: &Filterbank, fft_size: usize) -> Result<Self, Error> {
         check_range("FFT size", fft_size, 1..=MAX_FRAME_LEN)?;
-        let bands = bank.designs().iter().map(|design| Band::new(design, fft_size)).collect();
+        let delay = |bin| Design::delay(bin as f64 / fft_size as f64);
+        let delays: Vec<_> = (0..=fft_size / 2).map(delay).collect();
+        let band = |design: &Design| {
+            Band::new(
+                &delays.iter().map(|&z| design.at(z).norm_sqr()).collect::<Vec<_>>(),
+                fft_size,
+            )
+        };
+        let bands = bank.designs().iter().map(band).collect();
         Ok(Self { bins: fft_size / 2 + 1, bands })
     }
 
@@ -56,10 +64,9 @@ impl SpectralWeights {
 }
 
 impl Band {
-    fn new(design: &Design, fft_size: usize) -> Self {
+    /// From the filter's power gain at each bin.
+    fn new(gains: &[f64], fft_size: usize) -> Self {
         let size = fft_size as f64;
-        let gains: Vec<f64> =
-            (0..=fft_size / 2).map(|bin| design.response(bin as f64 / size).norm_sqr()).collect();
         let least = CUTOFF * gains.iter().copied().fold(0.0, f64::max);
         let first = gains.iter().position(|&gain| gain >= least).unwrap_or(0);
         let last = gains.iter().rposition(|&gain| gain >= least).unwrap_or(0);

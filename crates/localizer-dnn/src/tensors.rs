@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
     ) -> Result<ArrayView<'a, f32, D>, Error> {
         let tensor = self.find(name)?;
         self.unread.remove(name);
-        if !tensor.fold(true, |finite, value| finite & value.is_finite()) {
+        if tensor.fold(0u32, |faults, value| faults | u32::from(!value.is_finite())) != 0 {
             return Err(Error::invalid(
                 format!("tensor {name}"),
                 "finite numbers",

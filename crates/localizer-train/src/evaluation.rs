@@ -10,12 +10,8 @@ use binaural_audio::StereoOptions;
 use binaural_core::{
     Direction, Error as CoreError, FeatureExtractor, Grid, Head, Progress, Stereo,
 };
-use binaural_eval::{Angle, Label, Metric, Trial};
-use localizer_runtime::{
-    Localizer, Model, Recipe,
-    parts::Cues,
-    recipe::{self, Learning},
-};
+use binaural_eval::{Label, Metric, Trial};
+use localizer_runtime::{Localizer, Model, Recipe, parts::Cues, recipe::Learning};
 use rayon::prelude::*;
 
 /// What each model answers when `head` hears `stimuli` from each direction of `grid`, given that
@@ -59,53 +55,49 @@ pub fn evaluate_localizer(
     Ok(Test { candidates, cues: Vec::new(), grid, rendering }.run()?.remove(0))
 }
 
-/// The strongest source that `localizer` finds in each labelled recording; `None` where it finds
-/// none.
+/// What `localizer` answers to each labelled recording, given that it has one source.
 ///
 /// # Errors
-/// If a recording is unusable, or `progress` cancels.
+/// If a recording is unusable or silent, or `progress` cancels.
 pub fn evaluate_recordings(
     localizer: &Localizer,
     labels: &[Label],
     options: StereoOptions,
     progress: &Progress,
-) -> Result<Vec<Option<Trial>>, Error> {
+) -> Result<Vec<Trial>, Error> {
+    let localizer = localizer.clone().sources(1);
     in_turns(labels, "Testing", progress, |label| {
         let sources = localizer.locate_file(&label.file, options)?;
-        Ok(sources
-            .first()
-            .map(|source| Trial { truth: label.direction, estimate: source.direction }))
+        let silent = || CoreError::invalid(label.file.display(), "a sound", "silence");
+        Ok(Trial {
+            truth: label.direction,
+            estimate: sources.first().ok_or_else(silent)?.direction,
+        })
     })
 }
 
 /// The directions on which a model of `recipe` is tested with `head`: the recipe's own. The robust
-/// method needs no particular ones, so it goes without those that the head does not cover.
+/// method needs no particular ones, so it goes without those that the head does not cover. If that
+/// leaves under a quarter, as on a head of the horizon alone, it takes up to as many of the head's.
 ///
 /// # Errors
-/// If the head lacks one of the directions that it needs, or covers none.
+/// If the head lacks one of the directions that it needs.
 pub fn test_directions(recipe: &Recipe, head: &Head) -> Result<Grid, Error> {
     let grid = recipe.directions.grid()?;
     let (covered, lacking): (Vec<_>, Vec<_>) = grid.iter().partition(|&&d| head.covers(d));
-    let needs_all = !matches!(recipe.learner, Learning::Robust(_));
-    if let Some(&direction) = lacking.first().filter(|_| needs_all || covered.is_empty()) {
+    if !matches!(recipe.learner, Learning::Robust(_)) {
         // Its error names the head and the nearest measurement.
-        head.response_at(direction)?;
+        lacking.first().map(|&direction| head.response_at(direction)).transpose()?;
+    } else if 4 * covered.len() < grid.len() {
+        let own = head.directions();
+        return Ok(Grid::new(own.iter().copied().step_by(own.len().div_ceil(grid.len())))?);
     }
     Ok(Grid::new(covered)?)
 }
 
 /// The accuracy by which `recipe` is judged.
 pub fn accuracy_metric(recipe: &Recipe) -> Metric {
-    Metric::Accuracy { angle: judged_angle(recipe), tolerance: recipe.accuracy.tolerance }
-}
-
-/// The angle in which the errors of `recipe` are measured.
-pub fn judged_angle(recipe: &Recipe) -> Angle {
-    match recipe.accuracy.angle {
-        recipe::Angle::GreatCircle => Angle::GreatCircle,
-        recipe::Angle::Lateral => Angle::Lateral,
-        recipe::Angle::Polar => Angle::Polar,
-    }
+    Metric::Accuracy { angle: recipe.accuracy.angle, tolerance: recipe.accuracy.tolerance }
 }
 
 enum Candidate<'a> {

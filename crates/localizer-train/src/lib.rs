@@ -20,12 +20,14 @@ pub use adapt::{adapt_to_clips, adapt_to_head};
 pub use dataset::Dataset;
 pub use error::Error;
 pub use evaluation::{
-    accuracy_metric, evaluate, evaluate_localizer, evaluate_recordings, judged_angle,
-    test_directions,
+    accuracy_metric, evaluate, evaluate_localizer, evaluate_recordings, test_directions,
 };
-pub use folder::{RunFolder, write_json};
+pub use folder::RunFolder;
 pub use identity::Identity;
 pub use similarity::Shard;
 pub use stimuli::Stimuli;
 pub use trainer::Trainer;
-pub use turns::in_turns;
+
+// For the other crates of the workspace, and no part of the interface.
+#[doc(hidden)]
+pub use {folder::write_json, turns::in_turns};

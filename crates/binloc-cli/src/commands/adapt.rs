@@ -7,10 +7,10 @@ use crate::{
 };
 use anyhow::{Context, Result, bail};
 use binloc::{
-    Model, Seed,
+    Localizer, Model, Progress, Seed,
     audio::StereoReader,
-    eval::{Label, read_labels},
-    train::{adapt_to_clips, adapt_to_head},
+    eval::{Angle, Label, Metric, read_labels},
+    train::{adapt_to_clips, adapt_to_head, evaluate_recordings},
 };
 use std::path::{Path, PathBuf};
 
@@ -55,12 +55,23 @@ pub(crate) fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn to_clips(model: &Model, labels: &Path, ears: &Ears) -> Result<Model> {
+fn to_clips(model: &Model, table: &Path, ears: &Ears) -> Result<Model> {
     let read = |Label { file, direction }| {
         Ok((StereoReader::open(file, ears.options())?.read_to_end()?, direction))
     };
-    let clips = read_labels(labels)?.into_iter().map(read).collect::<Result<Vec<_>>>()?;
-    adapt_to_clips(model, &clips).with_context(|| labels.display().to_string())
+    let labels = read_labels(table)?;
+    let clips = labels.iter().cloned().map(read).collect::<Result<Vec<_>>>()?;
+    let adapted = adapt_to_clips(model, &clips).with_context(|| table.display().to_string())?;
+    let error = |model: &Model| -> Result<f64> {
+        let (localizer, progress) = (Localizer::new(model.clone()), Progress::default());
+        let trials = evaluate_recordings(&localizer, &labels, ears.options(), &progress)?;
+        Ok(Metric::MeanError(Angle::Lateral).of(&trials))
+    };
+    let (before, after) = (error(model)?, error(&adapted)?);
+    print::note(format_args!(
+        "The lateral error of these clips was {before:.1}° and is {after:.1}°."
+    ));
+    Ok(adapted)
 }
 
 fn to_head(model: &Model, args: &Args, seed: Seed) -> Result<Model> {

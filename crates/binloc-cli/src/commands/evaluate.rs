@@ -4,7 +4,7 @@ use crate::{
     arguments::{Compute, Ears, Heads, Speech, load_model, load_recipe},
     print, progress,
 };
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use binloc::{
     Clip, Grid, Head, Localizer, Recipe, Seed,
     eval::{Angle, Estimate, Metric, Trial, read_labels},
@@ -80,18 +80,13 @@ pub(crate) fn run(args: Args) -> Result<()> {
 impl Test {
     fn on_recordings(&self, labels: &Path, args: &Args) -> Result<()> {
         let (labels, options) = (read_labels(labels)?, args.ears.options());
-        let answers =
+        let trials =
             train::evaluate_recordings(&self.localizer, &labels, options, &progress::bars())?;
-        let trials: Vec<Trial> = answers.into_iter().flatten().collect();
-        ensure!(!trials.is_empty(), "no recording has a source");
-        let silent = labels.len() - trials.len();
         if args.json {
-            let figures = self.figures(&[&trials]);
-            let all = json!({"recordings": trials.len(), "no_source": silent, "figures": figures});
+            let all = json!({"recordings": trials.len(), "figures": self.figures(&[&trials])});
             return Ok(print::json(&all)?);
         }
-        let title = format!("{} recordings, and {silent} without a source", trials.len());
-        self.print(&title, &[&trials])
+        self.print("Recordings", &[&trials])
     }
 
     fn on_heads(&self, args: &Args) -> Result<()> {
@@ -114,7 +109,8 @@ impl Test {
         });
         if args.json {
             let each = heads.iter().zip(tested()).map(|(head, (matched, trials))| {
-                json!({"head": head.name(), "matched": matched, "figures": self.figures(&[trials])})
+                let figures = self.figures(&[trials]);
+                json!({"head": head.name(), "matched": matched, "trials": trials.len(), "figures": figures})
             });
             return Ok(print::json(&json!({
                 "simulated": args.speech.is_absent(),
@@ -168,7 +164,8 @@ impl Test {
 
     fn print(&self, title: &str, heads: &[&[Trial]]) -> Result<()> {
         if !heads.is_empty() {
-            print::line(title)?;
+            let trials: usize = heads.iter().map(|trials| trials.len()).sum();
+            print::line(format_args!("{title}; trials: {trials}"))?;
             for metric in self.metrics() {
                 print::line(format_args!(
                     "  {metric:34}{:.2}",

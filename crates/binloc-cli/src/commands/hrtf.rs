@@ -1,7 +1,7 @@
 //! `binloc hrtf`: describe, audit or convert heads.
 
 use crate::{arguments::Compute, datasets, overwriting::ensure_spared, print};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use binloc::{
     Direction, Head,
     audio::Resample,
@@ -50,6 +50,9 @@ struct Conversion {
     /// Resample to this rate
     #[arg(long, value_name = "HZ")]
     rate: Option<u32>,
+    /// Replace files that exist
+    #[arg(long)]
+    overwrite: bool,
     #[command(flatten)]
     reading: Reading,
 }
@@ -148,6 +151,9 @@ fn convert(conversion: &Conversion) -> Result<()> {
         };
         let paths: Vec<_> = heads.iter().map(path_for).collect();
         ensure_spared(heads.iter().filter_map(Head::path), paths.iter().map(PathBuf::as_path))?;
+        if let Some(path) = paths.iter().find(|path| path.exists() && !conversion.overwrite) {
+            bail!("{} exists: replace it with --overwrite", path.display());
+        }
         if !is_file {
             fs::create_dir_all(output).with_context(|| format!("cannot create {shown}"))?;
         }

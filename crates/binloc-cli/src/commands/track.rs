@@ -75,7 +75,10 @@ impl Args {
         let raw = raw.map(|(format, sample_rate)| Raw { format, sample_rate, channels });
         Ok(match (raw, self.is_piped()) {
             (None, false) => StereoReader::open(&self.input, options),
-            (None, true) => StereoReader::from_stream(&name, io::stdin(), options),
+            (None, true) => {
+                let reader = StereoReader::from_stream(&name, io::stdin(), options);
+                return reader.context("a stream needs a header, or else --raw and --rate");
+            }
             (Some(raw), true) => StereoReader::from_raw(&name, io::stdin(), raw, options),
             (Some(raw), false) => {
                 let file =
@@ -117,7 +120,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
 }
 
 fn show(update: &Update<'_>) -> io::Result<()> {
-    let describe = |Tracked { id, source }: &Tracked| {
+    let describe = |Tracked { id, source, .. }: &Tracked| {
         format!("#{id} {}, within {:.1}°", source.direction, source.radius90)
     };
     let sources: Vec<_> = update.sources.iter().map(describe).collect();

@@ -59,6 +59,7 @@ fn convert_corrects_and_resamples_and_spares_its_input() {
         hrtf::read(scratch.path("fixed.sofa")).unwrap().responses(),
         heads(1)[0].responses()
     );
+    scratch.run("hrtf convert in fixed.sofa").fails(&["fixed.sofa exists", "--overwrite"]);
     assert!(scratch.run("hrtf convert in out --rate 48000").ok().stderr.contains("reversed"));
     assert_eq!(hrtf::read(scratch.path("out/reversed.sofa")).unwrap().sample_rate(), 48_000);
 

@@ -2,7 +2,7 @@
 
 use crate::support::{RATE, SMALL, Scratch, heads, recording};
 use binloc::{
-    FeatureExtractor,
+    FeatureExtractor, Stereo,
     features::Features,
     ndarray::{Array2, s},
 };
@@ -73,6 +73,16 @@ fn labelled_recordings_are_scored() {
         &scratch.run("evaluate --model model --clips clips/labels.csv --json").json()["figures"];
     assert_eq!(figures["accuracy"]["value"], 50.0);
     assert_eq!(figures["mean_error"]["value"], 5.0);
+    scratch
+        .write_audio("clips/b.wav", &Stereo::new(vec![0.0; 9000], vec![0.0; 9000], RATE).unwrap());
+    scratch.run("evaluate --model model --clips clips/labels.csv").fails(&["b.wav", "silence"]);
+}
+
+#[test]
+fn the_pretrained_model_is_tested_on_all_directions_of_a_head_of_the_horizon() {
+    let scratch = Scratch::with_small_inputs(1);
+    let figures = scratch.run("evaluate --hrtf heads --speech speech --json").json();
+    assert_eq!(figures["heads"][0]["trials"], heads(1)[0].directions().len());
 }
 
 #[test]

@@ -142,7 +142,7 @@ mod tests {
     fn each_talker_needs_one_of_the_strongest_sources_to_itself() {
         let at = |lateral: &f64| Direction::from_lateral_polar(*lateral, 0.0);
         let finds = |laterals: &[f64]| {
-            let source = |lateral| Source { direction: at(lateral), radius90: 5.0, strength: 0.5 };
+            let source = |lateral| Source::new(at(lateral), 5.0, 0.5);
             finds_all(&laterals.iter().map(source).collect::<Vec<_>>(), &[at(&20.0), at(&0.0)])
         };
         assert!(finds(&[-10.0, 30.0]) && finds(&[21.0, 1.0, 70.0]));

@@ -80,7 +80,7 @@ pub(super) fn moving(bench: &Bench<'_>) -> Result<Vec<Score>, Error> {
         let moments =
             follow(&bench.localizer, &synth::render_moving(&talk, case.head, path)?, None)?;
         let answer = |moment: &Moment| {
-            let Tracked { id, source } = *moment.strongest()?;
+            let Tracked { id, source, .. } = *moment.strongest()?;
             Some((id, Trial { truth: path(moment.time), estimate: source.direction }))
         };
         Ok(during(&moments, SETTLING..SECONDS).map(answer).collect::<Vec<_>>())

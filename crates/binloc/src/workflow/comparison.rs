@@ -4,9 +4,7 @@ use super::{Role, Study, TrainingHeads};
 use crate::{
     Error, Head, Model, Progress,
     eval::{Metric, Trial},
-    train::{
-        Identity, Stimuli, accuracy_metric, evaluate, in_turns, judged_angle, test_directions,
-    },
+    train::{Identity, Stimuli, accuracy_metric, evaluate, in_turns, test_directions},
 };
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
@@ -76,7 +74,7 @@ fn test(
     let (workflow, recipe) = (&study.workflow, study.trainer.recipe());
     let seed = workflow.seed.named("final test");
     let stimuli = Stimuli::new(&study.test_speech, &recipe.data.test, recipe.sample_rate, seed)?;
-    let metrics = [accuracy_metric(recipe), Metric::MeanError(judged_angle(recipe))];
+    let metrics = [accuracy_metric(recipe), Metric::MeanError(recipe.accuracy.angle)];
     let work = Identity::new("comparison").setting("candidates", &candidates);
     let work = work.setting("recipe", recipe).setting("seed", &seed).digest();
     let folder = study.folder.as_ref().map(|folder| folder.section(&format!("final-{work}")));

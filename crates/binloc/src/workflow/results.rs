@@ -8,7 +8,7 @@ use super::{
 use crate::{
     Clip, Seed,
     eval::{Estimate, Metric},
-    train::{accuracy_metric, judged_angle},
+    train::accuracy_metric,
 };
 use serde::Serialize;
 use std::{collections::BTreeSet, fmt};
@@ -130,7 +130,7 @@ impl Results {
             seed,
             simulated: study.workflow.simulated || study.heads.iter().any(is_simulated),
             accuracy_metric: accuracy_metric(recipe),
-            error_metric: Metric::MeanError(judged_angle(recipe)),
+            error_metric: Metric::MeanError(recipe.accuracy.angle),
             held_out: tally.names(&study.split.held_out),
             speakers_unseen: test_speakers.is_disjoint(&speakers(&study.training_speech)),
             test_speakers: test_speakers.into_iter().cloned().collect(),

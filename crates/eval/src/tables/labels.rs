@@ -1,6 +1,6 @@
 //! Lists of recordings with known directions.
 
-use super::sheet::{Row, SAMPLE_ROWS, Sheet, is_number, quoted};
+use super::sheet::{OPENING_ROWS, Row, Sheet, is_number, quoted};
 use crate::Error;
 use binaural_core::Direction;
 use std::path::{Path, PathBuf};
@@ -30,7 +30,7 @@ pub fn read_labels(path: impl AsRef<Path>) -> Result<Vec<Label>, Error> {
 }
 
 fn labels(sheet: &Sheet, folder: &Path) -> Result<Vec<Label>, Error> {
-    let titles = sheet.rows().take(SAMPLE_ROWS).position(|row| find_columns(sheet, &row).is_ok());
+    let titles = sheet.rows().take(OPENING_ROWS).position(|row| find_columns(sheet, &row).is_ok());
     // A header in the middle, as where two lists were joined, must not pass the labels above it off as a title.
     let is_title = |row: &Row| row.cells().filter(|cell| is_number(cell)).count() < 2;
     let titles = sheet.rows().take(titles.unwrap_or(0)).take_while(is_title).count();

@@ -1,11 +1,14 @@
 //! Telling the names around a matrix from its numbers.
 
-use super::sheet::{Row, SAMPLE_ROWS, Sheet, is_number};
+use super::sheet::{OPENING_ROWS, Row, Sheet, is_number};
+
+/// The rows after the first that tell whether rows have names.
+const SAMPLE_ROWS: usize = 25;
 
 /// The rows of a matrix, without the title or notes above it. Those start with text, and are too
 /// short to be a header. No row of the matrix can be lost so, since the rest must still be square.
 pub(super) fn matrix_rows(sheet: &Sheet) -> impl Iterator<Item = Row> {
-    let width = sheet.rows().take(SAMPLE_ROWS).map(|row| row.filled()).max().unwrap_or(0);
+    let width = sheet.rows().take(OPENING_ROWS).map(|row| row.filled()).max().unwrap_or(0);
     // A header may lack the corner.
     let narrowest = width.saturating_sub(1).max(2).min(width);
     sheet.rows().skip_while(move |row| !is_number(row.cell(0)) && row.filled() < narrowest)

@@ -11,7 +11,7 @@ use std::{
 /// In order of precedence: a line of decimal commas also splits at its commas.
 const SEPARATORS: [u8; 3] = *b";\t,";
 /// The rows that the form of a table is judged by.
-pub(super) const SAMPLE_ROWS: usize = 25;
+pub(super) const OPENING_ROWS: usize = 10;
 const MAX_LINE_BYTES: usize = 1 << 20;
 /// A spreadsheet runs a cell that starts with one of these as a formula, except for the last, which
 /// makes it text.
@@ -174,7 +174,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 fn separator_of(text: &str) -> u8 {
     let numbers = |separator: u8| -> usize {
         let count = |row: Row| row.cells().filter(|cell| is_number(cell)).count();
-        rows(text, separator).take(SAMPLE_ROWS).map(count).sum()
+        rows(text, separator).take(OPENING_ROWS).map(count).sum()
     };
     let counted = SEPARATORS.into_iter().rev().map(|separator| (separator, numbers(separator)));
     match counted.max_by_key(|&(_, count)| count) {
@@ -186,7 +186,7 @@ fn separator_of(text: &str) -> u8 {
 
 /// The columns that are empty in the first rows, apart from any title.
 fn gaps_of(text: &str, separator: u8) -> Vec<usize> {
-    let sample = rows(text, separator).take(SAMPLE_ROWS);
+    let sample = rows(text, separator).take(OPENING_ROWS);
     let sample: Vec<Row> = sample.filter(|row| row.filled() > 1).collect();
     let width = sample.iter().map(Row::len).max().unwrap_or(0);
     (0..width).filter(|&column| sample.iter().all(|row| row.cell(column).is_empty())).collect()

@@ -1,6 +1,8 @@
 //! Audio of any sample rate to frames of spectra.
 
-use super::{BANDS, Bands, Gate, Peak, Pool, Spectra, delay::PHASE_BANDS, layout::Layout};
+use super::{
+    BANDS, Bands, Gate, Peak, Pool, Spectra, delay::PHASE_BANDS, layout::Layout, leakage::leaked,
+};
 use crate::{Window, spectra::StereoFft};
 use binaural_core::Error;
 use fearless_simd::{Level, Simd, dispatch};
@@ -11,7 +13,11 @@ use std::{
     sync::Arc,
 };
 
-const SAMPLE_RATES: RangeInclusive<u32> = 8000..=192_000;
+const SAMPLE_RATES: RangeInclusive<u32> = 8000..=384_000;
+/// The bands that vote, in whole vectors.
+const VOTERS: usize = PHASE_BANDS.next_multiple_of(8);
+/// A band votes only if it is this many times as strong as what the others leak into it.
+const ABOVE_LEAKAGE: f32 = 8.0;
 
 /// Cuts blocks of any size into half-overlapping Hann frames, without allocating.
 #[derive(Clone)]
@@ -26,10 +32,10 @@ impl Analyzer {
     /// An analyzer for audio at this rate.
     ///
     /// # Errors
-    /// If the rate is not between 8 and 192 kHz.
+    /// If the rate is not between 8 and 384 kHz.
     pub fn new(sample_rate: u32) -> Result<Self, Error> {
         if !SAMPLE_RATES.contains(&sample_rate) {
-            return Err(Error::invalid("sample rate", "8000 to 192000 Hz", sample_rate));
+            return Err(Error::invalid("sample rate", "8000 to 384000 Hz", sample_rate));
         }
         let layout = Arc::new(Layout::new(sample_rate));
         let length = layout.frame_length;
@@ -137,9 +143,11 @@ fn describe<S: Simd>(_: S, spectra: &crate::spectra::Spectra, gate: &mut Gate, f
     frame.weights = gate.weigh(&frame.powers);
 
     let [above_floor, onset] = &frame.weights;
-    for band in 0..PHASE_BANDS.next_multiple_of(8) {
+    let leakage: [f32; VOTERS] = leaked(&frame.powers[..VOTERS]);
+    for band in 0..VOTERS {
         let magnitude = bands.left[band].sqrt() * bands.right[band].sqrt() + 1e-36;
-        let weight = onset[band] + 0.05 * above_floor[band];
+        let is_own = frame.powers[band] > ABOVE_LEAKAGE * leakage[band];
+        let weight = f32::from(is_own) * (onset[band] + 0.05 * above_floor[band]);
         bands.real[band] = bands.real[band] / magnitude * weight;
         bands.imaginary[band] = bands.imaginary[band] / magnitude * weight;
     }

@@ -4,7 +4,7 @@ use super::{BANDS, frequency_at};
 use std::ops::Range;
 
 /// Frames last about this long at every sample rate, so nothing needs resampling.
-const FRAME_SECONDS: f64 = 1024.0 / 48_000.0;
+pub(super) const FRAME_SECONDS: f64 = 1024.0 / 48_000.0;
 
 /// Which FFT bins make up each band, at one sample rate.
 #[derive(Debug)]

@@ -10,6 +10,7 @@ mod cues;
 mod delay;
 mod gate;
 mod layout;
+mod leakage;
 pub mod math;
 mod pool;
 mod split;

@@ -4,7 +4,7 @@ use crate::ears;
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use binaural_features::{
     Stereo,
-    spatial::{Analyzer, Pool, Selection, frequency_at, interaural_phase},
+    spatial::{Analyzer, Pool, Selection, Spectra, frequency_at, interaural_phase},
 };
 use std::f64::consts::TAU;
 
@@ -82,6 +82,26 @@ fn a_frame_goes_to_the_delay_that_it_fits() {
     });
     let frames = pools.map(|pool| pool.summary().map_or(0.0, |s| s.pools()[0].frames.iter().sum()));
     assert!(frames[0] < 0.2 * frames[2] && frames[1] == 0.0, "{frames:?}");
+}
+
+#[test]
+fn the_leakage_of_a_tone_is_foreseen_and_casts_no_vote() {
+    let frequency = f64::from(frequency_at(8.5));
+    let tone = |n: u32| (TAU * frequency * f64::from(n) / f64::from(RATE)).sin() as f32;
+    let (left, right) = ((0..9000).map(tone).collect(), (9..9009).map(tone).collect());
+    let signal = Stereo::new(left, right, RATE).unwrap();
+    let heard = pooled(&signal).summary().unwrap().pools()[0].spectra.clone();
+    let mut foreseen = Spectra::SILENT;
+    foreseen.left[7..10].copy_from_slice(&heard.left[7..10]);
+    foreseen.add_leakage();
+    // Sidelobes vanish for a tone that falls on a bin, so the mean is more often too high than too low.
+    for band in [3, 5, 12, 15] {
+        let decibels = 10.0 * (heard.left[band] / foreseen.left[band]).log10();
+        assert!((-15.0..6.0).contains(&decibels), "{decibels} dB in band {band}");
+    }
+    let mut analyzer = Analyzer::new(RATE).unwrap();
+    analyzer
+        .push(signal.left(), signal.right(), &mut |frame| assert!(frame.vote().peak.bands < 5.5));
 }
 
 #[test]

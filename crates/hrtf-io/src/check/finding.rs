@@ -17,7 +17,10 @@ pub enum Finding {
     )]
     Reversed,
     /// The ear that is reached first is the quieter one.
-    #[error("its delays and its levels disagree on which ear is the left; is Data.Delay reversed?")]
+    #[error(
+        "its delays and its levels disagree on which ear is the left; \
+ is Data.Delay reversed, or one ear's polarity?"
+    )]
     CuesDisagree,
     /// Directions that are stated to be close have far different interaural delays.
     #[error(
@@ -46,6 +49,9 @@ pub enum Finding {
         /// Degrees by which the left ear is raised.
         roll: f64,
     },
+    /// Sound from the median plane reaches the left ear this many milliseconds before the right.
+    #[error("one ear is late in all directions: from ahead and above, the left leads by {0:.2} ms")]
+    Skewed(f64),
     /// Front and back seem exchanged.
     #[error("it did not face forward: sources behind it are brighter than sources ahead")]
     Backwards,
@@ -68,7 +74,7 @@ impl Finding {
             Self::NonFinite(_) | Self::Silent(_) => true,
             Self::Reversed | Self::CuesDisagree | Self::Misplaced => true,
             Self::Outliers | Self::LongDelay | Self::NoDelay | Self::Backwards => false,
-            Self::CopyOf(_) | Self::SameAs(_) => false,
+            Self::Skewed(_) | Self::CopyOf(_) | Self::SameAs(_) => false,
         }
     }
 }

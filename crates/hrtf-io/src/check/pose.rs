@@ -20,6 +20,9 @@ const LEAST_LEVEL: f64 = 2.5;
 /// How far a head may be turned or tilted, in degrees. CIPIC's subjects reach 11.
 const MAX_TURN: f64 = 15.0;
 
+/// The most interaural delay in the median plane, in seconds: that of a source 20° to the side.
+const MAX_SKEW: f64 = 0.18e-3;
+
 /// From 3.2 to 6.4 kHz, the pinna shadows sound from behind.
 const PINNA_SHADOW: Range<usize> = 12..18;
 
@@ -61,11 +64,21 @@ pub(super) fn findings(profile: &Profile) -> Vec<Finding> {
         findings.push(Finding::NoDelay);
     } else if yaw.abs().max(roll.abs()) > MAX_TURN {
         findings.push(Finding::Turned { yaw, roll });
+    } else if let Some(skew) = skew(profile).filter(|skew| skew.abs() > MAX_SKEW) {
+        findings.push(Finding::Skewed(1e3 * skew));
     }
     if faces_backwards(profile) {
         findings.push(Finding::Backwards);
     }
     findings
+}
+
+/// The mean interaural delay near the median plane.
+fn skew(profile: &Profile) -> Option<f64> {
+    let central =
+        profile.measured().filter(|probe| probe.direction.vector()[1].abs() <= LEAST_SIDE);
+    let delays: Vec<f64> = central.map(|probe| probe.delay).collect();
+    (!delays.is_empty()).then(|| delays.iter().sum::<f64>() / delays.len() as f64)
 }
 
 /// Whether sound from behind is clearly brighter than sound from ahead.

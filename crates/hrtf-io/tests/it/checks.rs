@@ -49,6 +49,16 @@ fn a_turn_is_measured() {
 }
 
 #[test]
+fn an_ear_that_is_always_late_is_noticed() {
+    let head = turned(&Grid::sphere(120), 0.0, 0.0);
+    let mut responses = head.responses().to_owned();
+    responses.slice_mut(s![.., 1, 12..]).assign(&head.responses().slice(s![.., 1, ..-12]));
+    let found = findings(head.with_responses(RATE, responses).unwrap());
+    let [Finding::Skewed(milliseconds)] = found[..] else { panic!("{found:?}") };
+    assert!((milliseconds - 12e3 / f64::from(RATE)).abs() < 0.02, "{found:?}");
+}
+
+#[test]
 fn directions_that_are_not_the_responses_own_are_refused() {
     let truth = Grid::sphere(120);
     let in_radians =

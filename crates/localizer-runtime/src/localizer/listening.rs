@@ -20,7 +20,8 @@ use ndarray::{ArrayView2, Axis, aview1};
 pub struct Listening {
     localizer: Localizer,
     state: State,
-    is_silent: bool,
+    /// For each ear.
+    is_silent: [bool; 2],
 }
 
 enum State {
@@ -33,7 +34,11 @@ enum State {
 
 impl Listening {
     pub(super) fn new(localizer: Localizer, sample_rate: u32) -> Result<Self, CoreError> {
-        Ok(Self { state: State::new(localizer.model(), sample_rate)?, localizer, is_silent: true })
+        Ok(Self {
+            state: State::new(localizer.model(), sample_rate)?,
+            localizer,
+            is_silent: [true; 2],
+        })
     }
 
     /// Takes the next samples of each ear.
@@ -43,8 +48,9 @@ impl Listening {
     pub fn push(&mut self, left: &[f32], right: &[f32]) -> Result<(), Error> {
         let ears = [left, right];
         ensure_block(ears)?;
-        self.is_silent =
-            self.is_silent && ears.iter().all(|ear| !ear.iter().any(|x| x.is_normal()));
+        for (is_silent, ear) in self.is_silent.iter_mut().zip(ears) {
+            *is_silent = *is_silent && !ear.iter().any(|x| x.is_normal());
+        }
         match &mut self.state {
             State::Frames(frames, evidence) => frames.push(ears, |frame| evidence.add(frame))?,
             State::Averaged(conversion, stream) => {
@@ -66,8 +72,9 @@ impl Listening {
     /// The sources so far, strongest first. Silence has none.
     ///
     /// # Errors
-    /// If the prior leaves no direction.
+    /// If only one ear has had any sound, or the prior leaves no direction.
     pub fn sources(&mut self) -> Result<Vec<Source>, Error> {
+        self.ensure_both_ears()?;
         if let State::Robust(listener) = &self.state {
             return Ok(listener.sources(self.localizer.question())?);
         }
@@ -80,14 +87,15 @@ impl Listening {
     /// How probable each direction is so far; `None` if there is no source.
     ///
     /// # Errors
-    /// If the prior leaves no direction.
+    /// If only one ear has had any sound, or the prior leaves no direction.
     pub fn posterior(&mut self) -> Result<Option<Posterior>, Error> {
+        self.ensure_both_ears()?;
         let model = self.localizer.model();
         let of_rows = |rows: ArrayView2<'_, f32>| {
             Evidence::of_signals(model, rows, &[rows.nrows()]).map(|mut one| one.remove(0))
         };
         let posterior = match &mut self.state {
-            _ if self.is_silent => None,
+            _ if self.is_silent == [true; 2] => None,
             State::Frames(_, evidence) => evidence.posterior(model.grid())?,
             State::Averaged(_, stream) => match stream.row() {
                 Some(row) => of_rows(aview1(row).insert_axis(Axis(0)))?,
@@ -101,6 +109,15 @@ impl Listening {
             State::Robust(listener) => return Ok(listener.posterior(self.localizer.question())?),
         };
         Ok(posterior.map(|posterior| self.localizer.constrain(posterior)).transpose()?)
+    }
+
+    fn ensure_both_ears(&self) -> Result<(), CoreError> {
+        let ear = match self.is_silent {
+            [true, false] => "left ear",
+            [false, true] => "right ear",
+            _ => return Ok(()),
+        };
+        Err(CoreError::invalid(ear, "sound, as in the other", "only zeros"))
     }
 }
 

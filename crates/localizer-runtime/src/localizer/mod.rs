@@ -69,9 +69,12 @@ impl Localizer {
 
     /// The sources in `signal`, strongest first. Silence has none.
     ///
+    /// Identical ears are a source in the median plane. A [`StereoReader`], which can wrap any byte
+    /// stream, refuses them, and also a microphone that gives only faint noise.
+    ///
     /// # Errors
-    /// If the sample rate or the number of sources is out of range, a sample is not finite, or the
-    /// prior leaves no direction.
+    /// If the sample rate or the number of sources is out of range, a sample is not finite, one ear
+    /// is all zeros, or the prior leaves no direction.
     pub fn locate(&self, signal: &Stereo) -> Result<Vec<Source>, Error> {
         self.hear(signal)?.sources()
     }

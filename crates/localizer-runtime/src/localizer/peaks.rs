@@ -21,7 +21,7 @@ pub(super) fn peaks(posterior: &Posterior, count: usize) -> Result<Vec<Source>, 
         let shares = posterior.grid().iter().zip(posterior.probabilities());
         let strength: f64 = shares.map(|(&d, p)| f64::from(is_own(d) * p)).sum();
         let radius90 = posterior.with_prior(is_own)?.radius(direction, 0.9);
-        Ok(Source { direction, radius90, strength: strength.min(1.0) })
+        Ok(Source::new(direction, radius90, strength.min(1.0)))
     };
     let mut sources: Vec<_> = found.iter().enumerate().map(source).collect::<Result<_, Error>>()?;
     sources.sort_by(|a, b| b.strength.total_cmp(&a.strength));

@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
         let tensor = self.tensors.tensor(name).map_err(damaged)?;
         let values = match tensor.dtype() {
             Dtype::F32 => words(tensor.data(), f32::from_le_bytes),
-            Dtype::F16 => words(tensor.data(), f16::from_le_bytes).to_f32_vec(),
+            Dtype::F16 => widened(tensor.data()),
             other => return Err(damaged(format!("{name} holds {other}, not F32 or F16"))),
         };
         ArrayD::from_shape_vec(tensor.shape(), values).map_err(damaged)
@@ -122,6 +122,16 @@ fn ensure_known_format(description: &str) -> Result<(), Error> {
 
 fn words<T, const N: usize>(bytes: &[u8], decode: impl Fn([u8; N]) -> T) -> Vec<T> {
     bytes.as_chunks().0.iter().copied().map(decode).collect()
+}
+
+/// Half-precision numbers, converted in pieces that stay in the cache.
+fn widened(bytes: &[u8]) -> Vec<f32> {
+    const PIECE: usize = 4096;
+    let mut values = vec![0.0; bytes.len() / 2];
+    for (bytes, values) in bytes.chunks(2 * PIECE).zip(values.chunks_mut(PIECE)) {
+        words(bytes, f16::from_le_bytes).convert_to_f32_slice(values);
+    }
+    values
 }
 
 pub(super) fn damaged(cause: impl ToString) -> Error {

@@ -13,8 +13,9 @@ mod builtin;
 mod learning;
 mod settings;
 
+pub use binaural_core::Angle;
 pub use learning::Learning;
-pub use settings::{Accuracy, Angle, Data, Directions, Selection, Signals};
+pub use settings::{Accuracy, Data, Directions, Selection, Signals};
 
 use crate::{Error, input};
 use binaural_core::{Error as CoreError, check_range};
@@ -87,6 +88,8 @@ impl Recipe {
     /// # Errors
     /// Naming the first key at fault.
     pub fn check(&self) -> Result<(), Error> {
+        check_range("sample_rate", self.sample_rate, SAMPLE_RATES)?;
+        self.features.as_ref().map(|features| features.extractor(self.sample_rate)).transpose()?;
         self.check_one()?;
         let in_selection = |error| Error::Recipe(format!("with its selection applied, {error}"));
         self.for_one_head().check_one().map_err(in_selection)
@@ -112,12 +115,11 @@ impl Recipe {
         }
     }
 
+    /// Checks what a selection can change.
     fn check_one(&self) -> Result<(), CoreError> {
-        check_range("sample_rate", self.sample_rate, SAMPLE_RATES)?;
         let grid = self.directions.grid()?;
         match (&self.features, self.learner.takes_features()) {
-            (Some(features), true) => drop(features.extractor(self.sample_rate)?),
-            (None, false) => {}
+            (Some(_), true) | (None, false) => {}
             (None, true) => return Err(CoreError::invalid("features", "a table", "none")),
             (Some(_), false) => {
                 let expected = "none, since this learner brings its own";

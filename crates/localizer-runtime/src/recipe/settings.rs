@@ -1,7 +1,7 @@
 //! The small tables of a recipe.
 
 use super::Learning;
-use binaural_core::{Direction, Error, Grid, check_range};
+use binaural_core::{Angle, Direction, Error, Grid, check_range};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
@@ -102,19 +102,6 @@ impl Data {
         self.validation.map(|signals| signals.check("data.validation")).transpose()?;
         self.test.check("data.test")
     }
-}
-
-/// An angle between an answer and the truth.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Angle {
-    /// The whole angle between the two directions.
-    #[default]
-    GreatCircle,
-    /// The difference of their lateral angles.
-    Lateral,
-    /// The difference of their polar angles.
-    Polar,
 }
 
 /// When an answer counts as right. By default only the exact direction does.

@@ -38,7 +38,9 @@ impl Default for Census {
 pub(crate) fn clarity(vote: Vote) -> f32 {
     let agreement = ((vote.peak.agreement - 0.6) / 0.4).clamp(0.0, 1.0);
     let breadth = ((vote.peak.bands - 3.0) / 12.0).clamp(0.0, 1.0);
-    agreement * agreement * breadth
+    // A steady tone has few bands and no onset, and fits several delays equally well.
+    let atonal = (2.0 * vote.peak.weight).max((vote.peak.bands - 6.0) / 2.0).clamp(0.0, 1.0);
+    agreement * agreement * breadth * atonal
 }
 
 impl Census {

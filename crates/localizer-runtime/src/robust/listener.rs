@@ -16,6 +16,10 @@ const POOLS: usize = LAGS / LAGS_PER_POOL;
 const FRAMES_PER_COUNT: u64 = 8;
 /// Delays that differ by more seconds than this are not those of one source.
 const APART: f32 = 100e-6;
+/// Lateral angles within this many degrees are those of one source.
+const SAME: f32 = 7.0;
+/// A source has at least this share of the sound.
+const FAINT: f64 = 0.03;
 
 /// Takes a recording in blocks of any size, and then tells its sources.
 ///
@@ -116,11 +120,16 @@ impl Listener {
             }
             readings.sort_by(|a, b| b.1.total_cmp(&a.1));
         }
-        if readings.is_empty() {
-            readings.push((whole.clone(), 1.0));
+        if question.sources.is_none() {
+            readings = distinct(readings);
         }
-        // Sources that were promised but cannot be told apart share one delay: one cone of directions.
-        readings.resize(wanted, (whole, 0.0));
+        if readings.len() < 2 {
+            readings = vec![(whole.clone(), 1.0)];
+        }
+        if let Some(promised) = question.sources {
+            // Those that cannot be told apart share one delay: one cone of directions.
+            readings.resize(promised, (whole, 0.0));
+        }
         Ok(readings)
     }
 
@@ -138,6 +147,20 @@ impl Listener {
         let read = |summary| Ok((self.model.read(&summary, workspace)?, total));
         merged.summary().map(read).transpose()
     }
+}
+
+/// Counts each reading that is faint, or no different from a stronger one, towards the nearest of those.
+fn distinct(strongest_first: Vec<(Reading, f64)>) -> Vec<(Reading, f64)> {
+    let mut kept: Vec<(Reading, f64)> = Vec::new();
+    for (reading, strength) in strongest_first {
+        let gap = |other: &Reading| (other.lateral - reading.lateral).abs();
+        match kept.iter_mut().min_by(|a, b| gap(&a.0).total_cmp(&gap(&b.0))) {
+            Some((nearest, sum)) if gap(nearest) < SAME || strength < FAINT => *sum += strength,
+            _ => kept.push((reading, strength)),
+        }
+    }
+    kept.sort_by(|a, b| b.1.total_cmp(&a.1));
+    kept
 }
 
 fn pool_of(delay: f32) -> usize {

@@ -32,7 +32,7 @@ impl Reading {
     pub(crate) fn source(&self, strength: f64, question: Question<'_>) -> Result<Source, Error> {
         let (direction, radius90) =
             Belief::new(&self.settled(question), question)?.answer(question);
-        Ok(Source { direction, radius90, strength })
+        Ok(Source::new(direction, radius90, strength))
     }
 
     /// The log odds of the source being in front.

@@ -71,6 +71,7 @@ impl RobustRecipe {
             ("blends", augmentation.blends, 1.0),
             ("artificial", augmentation.artificial, 1.0),
             ("other_sounds", augmentation.other_sounds, 1.0),
+            ("tones", augmentation.tones, 1.0),
             ("rooms", augmentation.rooms, 1.0),
             ("noise", augmentation.noise, 1.0),
             ("intruders", augmentation.intruders, 1.0),
@@ -104,6 +105,8 @@ pub struct Augmentation {
     pub no_phase: f32,
     /// The share whose source is a synthetic sound and not speech.
     pub other_sounds: f32,
+    /// The share whose source has only a few frequencies, as a beep, a whistle or a siren does.
+    pub tones: f32,
     /// The share whose source moves a little.
     pub movement: f32,
     /// The share in a room.
@@ -138,6 +141,7 @@ impl Default for Augmentation {
             no_pinnae: 0.015,
             no_phase: 0.05,
             other_sounds: 0.4,
+            tones: 0.07,
             movement: 0.05,
             rooms: 0.4,
             noise: 0.5,

@@ -80,6 +80,6 @@ impl FrameTrack {
         let in_room = orientation.to_room(direction);
         self.id +=
             u64::from(self.last.replace(in_room).is_none_or(|last| last.angle_to(in_room) > JUMP));
-        Ok(Some(Tracked { id: self.id, source: Source { direction, radius90, strength: 1.0 } }))
+        Ok(Some(Tracked { id: self.id, source: Source::new(direction, radius90, 1.0) }))
     }
 }

@@ -4,6 +4,7 @@ mod facing;
 mod frames;
 mod motion;
 mod scene;
+mod steady;
 mod track;
 
 use self::{frames::FrameTrack, scene::Scene};
@@ -54,6 +55,7 @@ enum Engine {
 
 /// The sources at one moment.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Update<'a> {
     /// The seconds of audio consumed so far.
     pub time: f64,
@@ -63,6 +65,7 @@ pub struct Update<'a> {
 
 /// A source that is being followed. It is serialised as a [`Source`] with an `id` in front.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Tracked {
     /// It counts from 1, stays with the source, and is never given to another.
     pub id: u64,

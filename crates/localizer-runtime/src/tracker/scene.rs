@@ -1,6 +1,6 @@
 //! Sharing frames out among sources, and noticing new ones.
 
-use super::{Tracked, kept, motion::separation, track::Track};
+use super::{Tracked, kept, motion::separation, steady::Steady, track::Track};
 use crate::robust::{
     Question, RobustModel,
     census::{Census, MOST_SOURCES, clarity},
@@ -20,6 +20,9 @@ const UNCLEAR: f32 = 0.03;
 const BIRTH: [f64; 2] = [0.12, 0.5];
 /// A sound with less than this share of the sources' energy is an echo or the background.
 const FAINT: f64 = 0.08;
+/// With no source sounding, the network is asked every so many updates whether it hears one all the
+/// same, and so many answers in a row make one. A tone, or a steady sound in a room, casts no clear votes.
+const POLLING: [u32; 2] = [5, 3];
 /// Sources nearer than this many degrees, and degrees a second, have become one.
 const MERGER: [f32; 2] = [5.0, 15.0];
 
@@ -31,6 +34,8 @@ pub(super) struct Scene {
     orientation: Orientation,
     tracks: Vec<Track>,
     strays: Strays,
+    /// The updates since a source last sounded, or the network last heard none.
+    waiting: u32,
     last_id: u64,
 }
 
@@ -52,6 +57,7 @@ impl Scene {
             orientation: Orientation::IDENTITY,
             tracks: (0..TRACKS).map(|_| Track::vacant(analyzer.pool())).collect(),
             strays: Strays { pool: analyzer.pool(), census: Census::default() },
+            waiting: 0,
             last_id: 0,
             analyzer,
         })
@@ -90,18 +96,29 @@ impl Scene {
         Ok(())
     }
 
-    /// Makes a source of the stray frames, if they agree on a delay and the network hears one in them.
+    /// Makes a source of the stray frames, if the network hears one in them, and they agree on a delay
+    /// or it does so for long.
     fn admit_newcomer(&mut self) -> Result<(), Error> {
         let rivals: f64 = sounding(&mut self.tracks).map(|track| track.energy).sum();
         let [cluster, ..] = self.strays.census.clusters();
-        if cluster.height < BIRTH[usize::from(rivals > 0.0)] || cluster.energy < FAINT * rivals {
+        let is_clear =
+            cluster.height >= BIRTH[usize::from(rivals > 0.0)] && cluster.energy >= FAINT * rivals;
+        self.waiting = if sounding(&mut self.tracks).count() == 0 { self.waiting + 1 } else { 0 };
+        if !is_clear && (self.waiting == 0 || !self.waiting.is_multiple_of(POLLING[0])) {
             return Ok(());
         }
-        let Some(summary) = self.strays.pool.summary() else { return Ok(()) };
-        if !self.model.read(&summary, &mut self.workspace)?.is_present {
+        let summary = self.strays.pool.summary();
+        let reading = summary.as_ref().map(|all| self.model.read(all, &mut self.workspace));
+        let is_present = reading.transpose()?.is_some_and(|reading| reading.is_present);
+        let Some(summary) = summary.filter(|_| is_present) else {
+            self.waiting = 0;
+            return Ok(());
+        };
+        if !is_clear && self.waiting < POLLING[0] * POLLING[1] {
             return Ok(());
         }
-        let angle = lateral_angle(cluster.delay);
+        self.tracks.iter_mut().for_each(|track| track.steady = None);
+        let angle = lateral_angle(if is_clear { cluster.delay } else { summary.peak().delay });
         let returns = self.tracks.iter().enumerate();
         let returns =
             returns.filter_map(|(index, track)| Some((index, track.distance_of_return(angle)?)));
@@ -114,6 +131,7 @@ impl Scene {
             }
         };
         track.begin(id, angle, &self.strays.pool, cluster.energy);
+        track.steady = (!is_clear).then(Steady::default);
         self.strays.fade(0.0);
         Ok(())
     }
@@ -165,5 +183,6 @@ fn share_out(frame: &Frame, tracks: &mut [Track], strays: &mut Strays) {
     for (track, bands) in tracks.iter_mut().zip(selections).filter(|(track, _)| track.is_sounding())
     {
         track.pool.add(frame, bands);
+        track.steady.iter_mut().for_each(|steady| steady.add(vote));
     }
 }

@@ -1,6 +1,6 @@
 //! One source: its sound so far, its movement, and the network's latest view of it.
 
-use super::{HOLD, INTERVAL, Tracked, facing::Facing, kept, motion::Motion};
+use super::{HOLD, INTERVAL, Tracked, facing::Facing, kept, motion::Motion, steady::Steady};
 use crate::robust::{Question, RobustModel, reading::Reading};
 use binaural_core::{Direction, Error, Orientation};
 use binaural_features::spatial::{Pool, Vote, delay_at, lateral_angle};
@@ -34,6 +34,8 @@ pub(super) struct Track {
     pub(super) id: u64,
     pub(super) motion: Motion,
     pub(super) pool: Pool,
+    /// For the only source, if it was found without clear votes.
+    pub(super) steady: Option<Steady>,
     /// The fading energy of its frames.
     pub(super) energy: f64,
     /// The seconds since it was last heard, and since it began or returned.
@@ -63,6 +65,7 @@ impl Track {
             id: 0,
             motion: Motion::default(),
             pool,
+            steady: None,
             energy: 0.0,
             silence: f32::INFINITY,
             age: 0.0,
@@ -133,6 +136,11 @@ impl Track {
     /// Closes an update's worth of frames.
     pub(super) fn advance(&mut self) {
         self.silence += INTERVAL;
+        if let Some(energy) = self.steady.as_mut().and_then(Steady::advance)
+            && let Some((Reading { is_present: true, .. }, angle, _)) = self.reading
+        {
+            (self.silence, self.motion, self.energy) = (0.0, Motion::at(angle), energy);
+        }
         if self.votes >= SIGN_OF_LIFE {
             (self.silence, self.votes) = (0.0, 0.0);
             self.facing.weigh(self.motion.angle);

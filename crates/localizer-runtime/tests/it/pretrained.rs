@@ -1,6 +1,6 @@
 //! The pretrained model on whole recordings.
 
-use crate::simulated::{HEAD, PRETRAINED, RATE, azimuth, changed, talker, voice};
+use crate::simulated::{HEAD, PRETRAINED, RATE, azimuth, changed, talker, tone, voice};
 use approx::assert_abs_diff_eq;
 use binaural_audio::resample;
 use binaural_core::{Direction, Grid, Seed, Source, Stereo};
@@ -37,7 +37,7 @@ fn neither_level_nor_rate_nor_blocks_matter() {
         let scaled = changed(&signal, RATE, |ear| ear.iter().map(|x| x * gain).collect());
         assert!(only_source(&scaled).direction.angle_to(expected.direction) < 0.5, "gain {gain}");
     }
-    for rate in [8000, 11_025, 22_050, 44_100, 192_000] {
+    for rate in [8000, 11_025, 22_050, 44_100, 192_000, 384_000] {
         let lateral = only_source(&at_rate(&signal, rate)).direction.lateral();
         assert!((lateral - expected.direction.lateral()).abs() < 2.0, "{lateral} at {rate} Hz");
     }
@@ -75,6 +75,21 @@ fn a_head_without_pinnae_gets_a_wide_radius_and_no_confident_elevation() {
         }
     }
     assert!(inside >= 24 && elevations / 30.0 < 25.0, "{inside} of 30, {}°", elevations / 30.0);
+}
+
+#[test]
+fn a_tone_is_one_source_that_may_be_in_front_or_behind() {
+    for hertz in [440.0, 700.0, 1000.0] {
+        let source = only_source(&render(&tone(|_| hertz, 1.0), &HEAD, azimuth(30.0)).unwrap());
+        assert!(source.radius90 > 60.0, "{source:?} at {hertz} Hz");
+    }
+}
+
+#[test]
+fn one_silent_ear_is_an_error() {
+    let mut signal = talker(0, 30.0);
+    signal.ears_mut()[1].fill(0.0);
+    assert!(PRETRAINED.locate(&signal).unwrap_err().to_string().contains("right ear"));
 }
 
 #[test]

@@ -30,6 +30,16 @@ pub(crate) fn voice(index: usize, seconds: f64) -> Mono {
     }
 }
 
+/// A sine whose frequency is `hertz(seconds)`.
+pub(crate) fn tone(hertz: impl Fn(f64) -> f64, seconds: f64) -> Mono {
+    let (rate, mut turns) = (f64::from(RATE), 0.0);
+    let sample = |n: u32| {
+        turns += hertz(f64::from(n) / rate) / rate;
+        (std::f64::consts::TAU * turns).sin() as f32
+    };
+    Mono { samples: (0..(seconds * rate) as u32).map(sample).collect(), sample_rate: RATE }
+}
+
 pub(crate) fn talker(index: usize, degrees: f64) -> Stereo {
     render(&voice(index, 2.0), &HEAD, azimuth(degrees)).unwrap()
 }

@@ -2,10 +2,10 @@
 
 use crate::{
     kept,
-    simulated::{HEAD, PRETRAINED, RATE, azimuth, changed, talker, voice},
+    simulated::{HEAD, PRETRAINED, RATE, azimuth, changed, talker, tone, voice},
 };
-use binaural_core::{Orientation, Stereo};
-use binaural_synth::{mix, render_moving};
+use binaural_core::{Orientation, Seed, Stereo};
+use binaural_synth::{mix, render, render_moving, uncorrelated_noise};
 use localizer_runtime::{Localizer, Tracked, Tracker};
 use std::collections::BTreeSet;
 
@@ -90,6 +90,20 @@ fn a_turn_holds_the_track_still_and_tells_front_from_back() {
             assert!((direction.lateral() - 10.0).abs() < 20.0, "{direction} at {time} s");
         }
     }
+}
+
+#[test]
+fn a_siren_is_one_source_for_as_long_as_it_sounds_and_noise_is_none() {
+    let siren =
+        render(&tone(|time| 900.0 + 300.0 * (12.0 * time).sin(), 3.0), &HEAD, azimuth(45.0));
+    let noise =
+        changed(&uncorrelated_noise(6 * RATE as usize, RATE, Seed(1)).unwrap(), RATE, |ear| {
+            ear.iter().map(|sample| 0.01 * sample).collect()
+        });
+    let updates = track(&PRETRAINED, &mix(&[siren.unwrap(), noise]).unwrap(), 480, |_| 0.0);
+    assert_eq!(ids(&updates), [1].into());
+    assert!(updates[20..60].iter().all(|(_, sources)| sources.len() == 1));
+    assert!(updates[75..].iter().all(|(_, sources)| sources.is_empty()));
 }
 
 #[test]

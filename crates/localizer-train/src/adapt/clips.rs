@@ -16,6 +16,8 @@ const SCATTER: [f64; 2] = [1.1, 6.0];
 const DELAY_SHARE: f32 = 0.6;
 /// A clip that is heard this many degrees from its label is labelled wrongly.
 const MISLABELLED: f64 = 35.0;
+/// Heads that are 14 to 22 cm wide need no more gain than this. Wrong labels do.
+const MOST_GAIN: f32 = 0.3;
 
 /// Fits `model`'s lateral angle to the head that recorded `clips`, each of one source in a known direction.
 ///
@@ -24,8 +26,8 @@ const MISLABELLED: f64 = 35.0;
 /// stay as they were: those take [`adapt_to_head`](super::adapt_to_head).
 ///
 /// # Errors
-/// If the model is not of the `robust` recipe, there are no clips, one is silent, or one is heard far
-/// from its label, as happens when left and right are confused.
+/// If the model is not of the `robust` recipe, there are no clips, one is silent, or the labels fit
+/// no head, as happens when left and right are confused.
 pub fn adapt_to_clips(model: &Model, clips: &[(Stereo, Direction)]) -> Result<Model, Error> {
     let robust = super::adaptable(model)?;
     if clips.is_empty() {
@@ -42,7 +44,7 @@ pub fn adapt_to_clips(model: &Model, clips: &[(Stereo, Direction)]) -> Result<Mo
 
     let mut regression = Regression::new();
     for (index, (clip, label)) in clips.iter().enumerate() {
-        let name = format!("clip {}", index + 1);
+        let name = format!("clip {}, from {label}", index + 1);
         let Some(source) = localizer.locate(clip)?.pop() else {
             return Err(CoreError::invalid(name, "a sound", "silence").into());
         };
@@ -59,6 +61,11 @@ pub fn adapt_to_clips(model: &Model, clips: &[(Stereo, Direction)]) -> Result<Mo
     }
     let [lateral_gain, lateral_offset, yaw, roll] =
         regression.solve(DEVIATIONS.map(|deviation| deviation.powi(-2))).map(|value| value as f32);
+    if lateral_gain.abs() > MOST_GAIN {
+        let expected = "degrees, positive to the left, that some head could hear the clips from";
+        let found = format!("angles {:.2} times those heard", 1.0 + lateral_gain);
+        return Err(CoreError::invalid("labels", expected, found).into());
+    }
     let calibration = Calibration {
         misalignment: misalignment / (1.0 + clips.len() as f32).sqrt(),
         lateral_gain,

@@ -38,6 +38,8 @@ pub(super) struct Scene<'a> {
     /// 1 in the bands below half the sample rate, else 0.
     sampled: Bands,
     has_source: bool,
+    /// Whether the source's spectrum is so steep that the window's leakage shows.
+    is_tonal: bool,
 }
 
 impl<'a> Scene<'a> {
@@ -53,7 +55,11 @@ impl<'a> Scene<'a> {
         let channel = Channel::draw(settings, dice);
         let coloured =
             |spectrum: &Bands| per_band!(|b| spectrum[b] + ears.colour[b] + channel.gain[b]);
-        let spectrum = sources.draw(!dice.chance(settings.other_sounds), dice, frames);
+        let is_tonal = dice.chance(settings.tones);
+        let spectrum = match is_tonal {
+            true => sources.draw_tones(dice, frames),
+            false => sources.draw(!dice.chance(settings.other_sounds), dice, frames),
+        };
         let mut surroundings = Surroundings::anechoic(&coloured(&spectrum));
 
         let has_source = !dice.chance(EMPTY);
@@ -102,7 +108,8 @@ impl<'a> Scene<'a> {
             noise_coherence: if diffuse { ears.diffuse_coherence } else { [0.0; BANDS] },
             noise_follows_ears: noisy && has_source && !diffuse && dice.chance(0.35),
             graininess: [
-                dice.log_uniform(0.03..0.4),
+                // A tone sets up a standing wave, which no averaging removes.
+                dice.log_uniform(if is_tonal { 0.2..1.0 } else { 0.03..0.4 }),
                 if diffuse { dice.log_uniform(0.001..0.06) } else { 0.0 },
             ],
             reflections: if in_room { dice.index(4) } else { 0 },
@@ -114,6 +121,7 @@ impl<'a> Scene<'a> {
             intruder,
             sampled: channel.sampled,
             has_source,
+            is_tonal,
             ears,
         }
     }
@@ -252,7 +260,15 @@ impl<'a> Scene<'a> {
                 [unrelated.left[b], unrelated.right[b], unrelated.real[b], unrelated.imaginary[b]];
             let total =
                 |i: usize| coherent[i] + exposure.direct[b] * unrelated[i] + rest * undirected[i];
-            spectra.set(b, four(|i| self.sampled[b] * total(i)));
+            spectra.set(b, four(total));
+        }
+        if self.is_tonal {
+            spectra.add_leakage();
+        }
+        for values in
+            [&mut spectra.left, &mut spectra.right, &mut spectra.real, &mut spectra.imaginary]
+        {
+            *values = per_band!(|b| self.sampled[b] * values[b]);
         }
         Pooled { spectra, frames: per_band!(|b| self.sampled[b] * exposure.frames[b]) }
     }

@@ -2,7 +2,7 @@
 
 use super::dice::{CENTRES, DECIBEL, Dice, per_band};
 use binaural_core::{Clip, Error, Mono, Seed};
-use binaural_features::spatial::{Analyzer, BANDS, Bands, math};
+use binaural_features::spatial::{Analyzer, BANDS, Bands, band_at, math};
 use rayon::prelude::*;
 
 /// The frames in a second.
@@ -78,6 +78,15 @@ impl Sources {
         other_spectrum(dice)
     }
 
+    /// As [`draw`](Self::draw), for a sound of a few tones or one narrow band.
+    #[inline(always)]
+    pub(super) fn draw_tones(&self, dice: &mut Dice, frames: &mut Vec<Bands>) -> Bands {
+        self.draw(false, dice, frames);
+        // A wide band fluctuates as little as a tone.
+        frames.iter_mut().for_each(|frame| *frame = [frame[BANDS - 16]; BANDS]);
+        tonal_spectrum(dice)
+    }
+
     /// The log spectrum of some other sound in the scene.
     #[inline(always)]
     pub(super) fn draw_spectrum(&self, dice: &mut Dice) -> Bands {
@@ -127,6 +136,28 @@ fn other_spectrum(dice: &mut Dice) -> Bands {
         spectrum = per_band!(|b| spectrum[b] + height * (normals[b] - 1.2).max(0.0));
     }
     spectrum
+}
+
+/// One to six lines or sweeps, with the skirts that their start and end give them.
+#[inline(always)]
+fn tonal_spectrum(dice: &mut Dice) -> Bands {
+    let (centres, mut power) = (&*CENTRES, [dice.decibels(-130.0..-45.0); BANDS]);
+    let (pitch, is_harmonic) = (dice.log_uniform(120.0..6000.0), dice.chance(0.6));
+    let sweep = if dice.chance(0.4) { dice.log_uniform(1.1..3.0) } else { 1.0 };
+    let (skirt, steepness) = (dice.log_uniform(3.0..60.0), dice.uniform(1.0..4.0));
+    for line in 0..if dice.chance(0.5) { 1 } else { 2 + dice.index(5) } {
+        let ratio =
+            if is_harmonic || line == 0 { 1.0 + line as f32 } else { dice.log_uniform(0.5..4.0) };
+        // The centres of the first and the last band that it sounds in.
+        let [low, high] =
+            [1.0, sweep].map(|end| centres[(band_at(pitch * ratio * end) as usize).min(BANDS - 1)]);
+        let level = dice.decibels(-25.0..0.0);
+        for (power, centre) in power.iter_mut().zip(centres) {
+            let beyond = (centre - centre.clamp(low, high)) / skirt;
+            *power += level * math::exp(-steepness * math::ln(1.0 + beyond * beyond));
+        }
+    }
+    per_band!(|b| math::ln(power[b]))
 }
 
 /// Turns steady noise into events that start at once, hold, and die away: clicks, knocks, barks.

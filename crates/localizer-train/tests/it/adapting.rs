@@ -46,3 +46,13 @@ fn labels_with_left_and_right_confused_are_refused() {
     let error = adapt_to_clips(&Model::pretrained().unwrap(), &mirrored).unwrap_err().to_string();
     assert!(error.contains("clip 2") && error.contains("positive is left"), "{error}");
 }
+
+#[test]
+fn labels_in_radians_or_mirrored_near_the_front_are_refused() {
+    for factor in [1f64.to_radians(), -1.0] {
+        let mut clips = clips(&head(), &[-10.0, -5.0, 5.0, 15.0, 20.0]);
+        clips.iter_mut().for_each(|(_, label)| *label = azimuth(factor * (label.azimuth() - 5.0)));
+        let error = adapt_to_clips(&Model::pretrained().unwrap(), &clips).unwrap_err().to_string();
+        assert!(error.contains("labels: expected degrees"), "{error}");
+    }
+}

@@ -1,5 +1,5 @@
 use crate::small::{BROADBAND, NETWORK, RATE, heads, on_threads, recipe, speech};
-use binaural_core::{Error as CoreError, Grid, Progress, Report, Seed};
+use binaural_core::{Error as CoreError, Grid, Progress, ProgressReport, Seed};
 use binaural_synth::simulated_heads;
 use localizer_train::{Error, Identity, RunFolder, Shard, Trainer};
 use std::{
@@ -13,7 +13,7 @@ fn open(path: &Path) -> RunFolder {
     RunFolder::open(path, &Identity::new("test"), false).unwrap()
 }
 
-fn cancel_when(is_due: impl Fn(Report<'_>) -> bool + Send + Sync + 'static) -> Progress {
+fn cancel_when(is_due: impl Fn(ProgressReport<'_>) -> bool + Send + Sync + 'static) -> Progress {
     Progress::new(
         move |r| if is_due(r) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) },
     )
@@ -23,7 +23,7 @@ fn cancel_when(is_due: impl Fn(Report<'_>) -> bool + Send + Sync + 'static) -> P
 fn noting() -> (Progress, Arc<Mutex<Vec<[usize; 2]>>>) {
     let notes = Arc::new(Mutex::new(Vec::new()));
     let shared = Arc::clone(&notes);
-    let note = move |report: Report<'_>| {
+    let note = move |report: ProgressReport<'_>| {
         shared.lock().unwrap().push([report.done, report.total]);
         false
     };

@@ -31,6 +31,7 @@ fn both_ways(snr: f32) -> Vec<[Summary; 2]> {
         intruder: None,
         sampled: [1.0; BANDS],
         has_source: true,
+        is_tonal: false,
     };
     let pair = |index| {
         let cell = scene.draw_cell(dice);
