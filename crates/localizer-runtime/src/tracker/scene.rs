@@ -115,6 +115,8 @@ impl Scene {
             return Ok(());
         };
         if !is_clear && self.waiting < POLLING[0] * POLLING[1] {
+            // Each answer must rest on new sound, and not on what is left of an old one.
+            self.strays.fade(0.0);
             return Ok(());
         }
         self.tracks.iter_mut().for_each(|track| track.steady = None);
