@@ -5,7 +5,7 @@ use approx::assert_abs_diff_eq;
 use binaural_audio::resample;
 use binaural_core::{Direction, Grid, Seed, Source, Stereo};
 use binaural_synth::{
-    DiffuseField, mix, render, simulated_heads, simulated_robots, uncorrelated_noise,
+    DiffuseField, mix, render, simulated_heads, simulated_robots, uncorrelated_noise, white_noise,
 };
 
 fn only_source(signal: &Stereo) -> Source {
@@ -56,7 +56,10 @@ fn a_fifth_of_a_second_is_enough() {
 
 #[test]
 fn missing_treble_widens_the_radius() {
-    let signals = [-60.0, -30.0, 0.0, 30.0, 60.0].map(|degrees| talker(1, degrees));
+    // The simulated voices have little treble to lose.
+    let hiss = white_noise(RATE as usize, RATE, Seed(1));
+    let signals =
+        [-60.0, -30.0, 30.0, 60.0].map(|degrees| render(&hiss, &HEAD, azimuth(degrees)).unwrap());
     let radius = |signal: &Stereo| only_source(signal).radius90;
     let whole: f64 = signals.iter().map(radius).sum();
     let upsampled: f64 = signals.iter().map(|s| radius(&at_rate(&at_rate(s, 8000), RATE))).sum();
