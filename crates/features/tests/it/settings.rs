@@ -29,7 +29,11 @@ fn a_bad_key_or_value_is_named() {
         ("broadband", "hop_ms = 21", "hop_ms"),
         ("broadband", "max_lag_ms = 20", "max_lag_ms"),
         ("broadband", "ild_hz = [1001, 1002]", "ild_hz"),
-        ("broadband", "gtcc = {}", "high_hz: expected 0 to 8000, found 20000"),
+        (
+            "broadband",
+            "gtcc = {}",
+            "high_hz at a sample rate of 16000 Hz: expected 0 to 8000, found 20000",
+        ),
         ("broadband", "gtcc = { high_hz = 8000, bands = 16 }", "coefficients"),
         ("subband", "bands = 1000000000", "bands"),
         ("subband", "low_hz = 9000", "low_hz"),

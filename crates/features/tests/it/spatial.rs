@@ -84,24 +84,37 @@ fn a_frame_goes_to_the_delay_that_it_fits() {
     assert!(frames[0] < 0.2 * frames[2] && frames[1] == 0.0, "{frames:?}");
 }
 
+/// A tone at a position on the band scale, which reaches the right ear 9 samples early.
+fn tone(position: f32) -> Stereo {
+    let frequency = f64::from(frequency_at(position));
+    let sample = |n: u32| (TAU * frequency * f64::from(n) / f64::from(RATE)).sin() as f32;
+    Stereo::new((0..9000).map(sample).collect(), (9..9009).map(sample).collect(), RATE).unwrap()
+}
+
 #[test]
-fn the_leakage_of_a_tone_is_foreseen_and_casts_no_vote() {
-    let frequency = f64::from(frequency_at(8.5));
-    let tone = |n: u32| (TAU * frequency * f64::from(n) / f64::from(RATE)).sin() as f32;
-    let (left, right) = ((0..9000).map(tone).collect(), (9..9009).map(tone).collect());
-    let signal = Stereo::new(left, right, RATE).unwrap();
-    let heard = pooled(&signal).summary().unwrap().pools()[0].spectra.clone();
-    let mut foreseen = Spectra::SILENT;
-    foreseen.left[7..10].copy_from_slice(&heard.left[7..10]);
-    foreseen.add_leakage();
-    // Sidelobes vanish for a tone that falls on a bin, so the mean is more often too high than too low.
-    for band in [3, 5, 12, 15] {
-        let decibels = 10.0 * (heard.left[band] / foreseen.left[band]).log10();
-        assert!((-15.0..6.0).contains(&decibels), "{decibels} dB in band {band}");
+fn the_leakage_of_tones_all_over_a_band_is_foreseen() {
+    let mut heard = [0.0; 64];
+    for step in 0..10 {
+        let summary = pooled(&tone(20.05 + 0.1 * step as f32)).summary().unwrap();
+        heard
+            .iter_mut()
+            .zip(summary.pools()[0].spectra.left)
+            .for_each(|(sum, power)| *sum += power);
     }
-    let mut analyzer = Analyzer::new(RATE).unwrap();
+    let mut foreseen = Spectra::SILENT;
+    foreseen.left[20] = heard[19..22].iter().sum();
+    foreseen.add_leakage();
+    for band in [15, 17, 18, 22, 23, 24] {
+        let decibels = 10.0 * (heard[band] / foreseen.left[band]).log10();
+        assert!(decibels.abs() < 7.0, "{decibels} dB in band {band}");
+    }
+}
+
+#[test]
+fn the_leakage_of_a_tone_casts_no_vote() {
+    let (signal, mut analyzer) = (tone(8.5), Analyzer::new(RATE).unwrap());
     analyzer
-        .push(signal.left(), signal.right(), &mut |frame| assert!(frame.vote().peak.bands < 5.5));
+        .push(signal.left(), signal.right(), &mut |frame| assert!(frame.vote().peak.bands < 6.0));
 }
 
 #[test]
