@@ -7,7 +7,7 @@ use localizer_dnn::{Network, Workspace, softmax};
 use std::sync::Arc;
 
 /// The log odds above which a source is reported. A false alarm is the worse mistake.
-const PRESENT: f32 = 1.5;
+const PRESENT: f32 = 3.0;
 
 /// A network for the robust method, with its calibration. It is cheap to clone.
 #[derive(Clone, Debug, PartialEq)]

@@ -19,9 +19,11 @@ const REREADING: [f32; 2] = [0.3, 0.2];
 const LONGEST_PAUSE: f32 = 30.0;
 /// A sound within this many degrees of a silent source is that source again.
 const RETURN_GATE: f32 = 13.0;
-/// The pool gives the lateral angle more exactly than the votes, but lags by more than this many
-/// degrees only if the source moves.
-const LAG: f32 = 2.0;
+/// The pool gives the lateral angle more exactly than the votes, so it overrules them by up to this
+/// many degrees. But it lags, so above this many degrees a second the votes prevail.
+const POOL_TRUST: [f32; 2] = [4.0, 5.0];
+/// The seconds by which the votes are late.
+const LATENCY: f32 = 0.015;
 /// The degrees a second that chance makes of a source that stands still.
 const STILL: f32 = 8.0;
 /// The pool's delay follows a source but its level difference trails, and the network takes this
@@ -184,7 +186,11 @@ impl Track {
         }
         let Some((reading, pooled_angle, _)) = &self.reading else { return Ok(None) };
         let mut reading = reading.clone();
-        let lag = beyond(self.motion.angle - pooled_angle, LAG) + LEVEL_SHARE * self.trail;
+        let Motion { angle, speed, .. } = self.motion;
+        let overruled = POOL_TRUST[0] / (1.0 + (speed / POOL_TRUST[1]).powi(2));
+        let lag = beyond(angle - pooled_angle, overruled)
+            + LEVEL_SHARE * self.trail
+            + LATENCY * beyond(speed, STILL);
         reading.lateral = (reading.lateral + lag).clamp(-90.0, 90.0);
         reading.set_front_odds(self.facing.odds());
         let source = reading.source(self.energy, question)?;
