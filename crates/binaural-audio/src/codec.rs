@@ -1,7 +1,10 @@
 //! Every format that Symphonia decodes.
 
 use crate::{Problem, decoder::Format};
-use std::io::ErrorKind::UnexpectedEof;
+use std::{
+    io::ErrorKind::UnexpectedEof,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
 use symphonia::core::{
     codecs::audio::{AudioDecoder, well_known::CODEC_ID_MP3},
     errors::Error,
@@ -31,6 +34,10 @@ impl Codec {
         start: &[u8],
         input: Box<dyn MediaSource>,
     ) -> Result<(Self, Format), Problem> {
+        contained(|| Self::probe(start, input))
+    }
+
+    fn probe(start: &[u8], input: Box<dyn MediaSource>) -> Result<(Self, Format), Problem> {
         let is_known = SIGNATURES.iter().any(|s| start.windows(s.len()).any(|bytes| bytes == *s));
         let stream = MediaSourceStream::new(input, Default::default());
         let container = symphonia::default::get_probe()
@@ -72,7 +79,7 @@ impl Codec {
     /// Moves to the next block and returns its frames; 0 at the end.
     pub(crate) fn advance(&mut self) -> Result<usize, Problem> {
         let layout = self.layout;
-        let frames = self.first_frames.take().map_or_else(|| self.decode(), Ok)?;
+        let frames = self.first_frames.take().map_or_else(|| contained(|| self.decode()), Ok)?;
         if self.layout != layout {
             return Err(Problem::Unsupported("the sample rate or the channels change".into()));
         }
@@ -98,6 +105,12 @@ impl Codec {
         }
         Ok(0)
     }
+}
+
+/// Where overflow checks are on, as in debug builds, some damaged headers make Symphonia panic.
+fn contained<T>(read: impl FnOnce() -> Result<T, Problem>) -> Result<T, Problem> {
+    let failed = |_| Err(Problem::Malformed("its decoder cannot make sense of it".into()));
+    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(failed)
 }
 
 /// An MP3 file without an encoder's tag has only an estimate of its length.
