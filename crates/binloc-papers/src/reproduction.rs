@@ -115,9 +115,9 @@ impl<'a> Reproduction<'a> {
     /// About how long the whole run takes with the current threads, on a recent processor.
     pub fn duration(&self) -> Duration {
         let [stages, all] = match (self.paper, self.scale) {
-            (Paper::Wang2020, Scale::Quick) => [2, 9],
-            (Paper::Wang2020, Scale::Full) => [35, 2400],
-            (Paper::Odwyer2022, Scale::Quick) => [3, 14],
+            (Paper::Wang2020, Scale::Quick) => [1, 4],
+            (Paper::Wang2020, Scale::Full) => [24, 2400],
+            (Paper::Odwyer2022, Scale::Quick) => [2, 9],
             (Paper::Odwyer2022, Scale::Full) => [1200, 18_000],
             (_, Scale::Smoke) => [1, 1],
         };

@@ -10,6 +10,9 @@ use std::path::Path;
 /// What netCDF reads where no floating-point value was written.
 const FILL: f64 = 9.969_209_968_386_869e36;
 
+/// Uncompressed samples are read about this many at a time, which stay in the cache.
+const SLAB: usize = 12_000;
+
 pub(super) struct SofaFile {
     file: H5File,
     bytes: u64,
@@ -74,7 +77,24 @@ impl Variable {
 
     /// The [`values`](Self::values) in single precision.
     pub(super) fn samples(&self) -> Result<Vec<f32>, Problem> {
-        Ok(self.stored()?.iter().map(|&value| written(value) as f32).collect())
+        let narrow = |value: f64| written(value) as f32;
+        let is_plain = matches!(self.dataset.storage_layout(), Ok(StorageLayout::Contiguous))
+            && matches!(self.dataset.datatype(), Ok(DatatypeMessage::FloatingPoint { .. }));
+        let Some((&rows, row)) = self.shape.split_first().filter(|_| is_plain) else {
+            return Ok(self.stored()?.into_iter().map(narrow).collect());
+        };
+        self.ensure_plausible()?;
+        let mut samples = Vec::with_capacity(product(&self.shape));
+        let mut starts = vec![0; self.shape.len()];
+        let mut counts: Vec<u64> = self.shape.iter().map(|&count| count as u64).collect();
+        let step = SLAB.div_ceil(product(row).max(1));
+        for first in (0..rows).step_by(step).take_while(|_| !row.contains(&0)) {
+            (starts[0], counts[0]) = (first as u64, step.min(rows - first) as u64);
+            let slab = self.dataset.read_numeric_slice_as::<f64>(&starts, &counts);
+            samples
+                .extend(slab.map_err(|cause| damaged(&self.name, cause))?.into_iter().map(narrow));
+        }
+        Ok(samples)
     }
 
     fn stored(&self) -> Result<Vec<f64>, Problem> {
