@@ -1,10 +1,7 @@
 //! A structural model of a listener, after Brown and Duda: a spherical head, a reflection from the
 //! shoulder, and pinnae that resonate, reflect and shade. Lengths are in metres, frequencies in hertz.
 
-use super::{
-    check_sample_rate,
-    responses::{self, Echo, ONSET},
-};
+use super::responses::{self, Echo, ONSET};
 use crate::SPEED_OF_SOUND;
 use binaural_core::{Direction, Error, Grid, Head, Orientation, Rng, Seed};
 use rand::RngExt;
@@ -28,13 +25,10 @@ pub fn simulated_heads(
     sample_rate: u32,
     seed: Seed,
 ) -> Result<Vec<Head>, Error> {
-    check_sample_rate(sample_rate)?;
-    let head = |index: usize| {
+    responses::population("simulated", count, grid, sample_rate, |index| {
         let listener = Listener::draw(&mut seed.named("simulated heads").nth(index).rng());
-        let name = format!("simulated_{:02}", index + 1);
-        responses::head(name, grid, sample_rate, |direction| listener.gains(direction, sample_rate))
-    };
-    (0..count).map(head).collect()
+        move |direction| listener.gains(direction, sample_rate)
+    })
 }
 
 /// A normal number, held within 2.5 standard deviations so that no anatomy is absurd.

@@ -1,5 +1,6 @@
 //! From a model's frequency responses to a head.
 
+use super::check_sample_rate;
 use crate::fft::pair_from_spectra;
 use binaural_core::{Direction, Error, Grid, Head};
 use ndarray::{Array3, aview1};
@@ -13,14 +14,27 @@ const DURATION: f64 = 0.0045;
 /// The top share of the band that fades out, which keeps fractional delays from ringing.
 const ROLL_OFF: f32 = 0.15;
 
-/// The frequencies, in hertz, at which [`head`] reads a model.
+/// The frequencies, in hertz, at which [`population`] reads a model.
 pub(super) fn frequencies(sample_rate: u32) -> impl Iterator<Item = f32> {
     let half = taps(sample_rate).next_power_of_two() / 2;
     (0..=half).map(move |bin| bin as f32 / half as f32 * sample_rate as f32 / 2.0)
 }
 
-/// The head whose ears have these `gains` for a direction, one pair for each of the [`frequencies`].
-pub(super) fn head(
+/// `count` heads, named `kind_01` and so on. `draw` makes the model of each from its index: its ears'
+/// gains for a direction, one pair for each of the [`frequencies`].
+pub(super) fn population<Model: Fn(Direction) -> Vec<[Complex32; 2]>>(
+    kind: &str,
+    count: usize,
+    grid: &Grid,
+    sample_rate: u32,
+    draw: impl Fn(usize) -> Model,
+) -> Result<Vec<Head>, Error> {
+    check_sample_rate(sample_rate)?;
+    let member = |index| head(format!("{kind}_{:02}", index + 1), grid, sample_rate, draw(index));
+    (0..count).map(member).collect()
+}
+
+fn head(
     name: String,
     grid: &Grid,
     sample_rate: u32,

@@ -1,9 +1,6 @@
 //! Listeners without pinnae: two microphones on a ball, or in the open. Lengths are in metres.
 
-use super::{
-    check_sample_rate,
-    responses::{self, Echo, ONSET},
-};
+use super::responses::{self, Echo, ONSET};
 use crate::SPEED_OF_SOUND;
 use binaural_core::{Direction, Error, Grid, Head, Rng, Seed};
 use rand::RngExt;
@@ -24,16 +21,14 @@ pub fn simulated_robots(
     sample_rate: u32,
     seed: Seed,
 ) -> Result<Vec<Head>, Error> {
-    check_sample_rate(sample_rate)?;
-    let head = |index: usize| {
+    responses::population("robot", count, grid, sample_rate, |index| {
         let rng = &mut seed.named("simulated robots").nth(index).rng();
         let robot = Robot::draw(index % 6 != 5, sample_rate, rng);
-        responses::head(format!("robot_{:02}", index + 1), grid, sample_rate, |source| {
+        move |source: Direction| {
             let [left, right] = [source, source.mirrored()].map(|source| robot.left_ear(source));
             left.zip(right).map(Into::into).collect()
-        })
-    };
-    (0..count).map(head).collect()
+        }
+    })
 }
 
 /// The left half of a symmetric robot.
