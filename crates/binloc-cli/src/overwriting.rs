@@ -1,4 +1,4 @@
-//! Keeps a command from writing over its own input.
+//! Keeps a command from writing over its own input, or over any file unasked.
 
 use anyhow::{Result, ensure};
 use std::{collections::HashSet, path::Path};
@@ -13,5 +13,15 @@ pub(crate) fn ensure_spared<'a>(
         let is_input = output.canonicalize().is_ok_and(|path| inputs.contains(&path));
         ensure!(!is_input, "{}: the output would replace an input", output.display());
     }
+    Ok(())
+}
+
+/// Fails if `output` exists, unless it may be overwritten.
+pub(crate) fn ensure_replaceable(output: &Path, overwrite: bool) -> Result<()> {
+    ensure!(
+        overwrite || !output.exists(),
+        "{} exists: replace it with --overwrite",
+        output.display()
+    );
     Ok(())
 }

@@ -7,10 +7,10 @@ use crate::{
 };
 use anyhow::{Context, Result, bail};
 use binloc::{
-    Localizer, Model, Progress, Seed,
+    Localizer, Model, Seed,
     audio::StereoReader,
-    eval::{Angle, Label, Metric, read_labels},
-    train::{adapt_to_clips, adapt_to_head, evaluate_recordings},
+    eval::{Angle, Label, Metric, Trial, read_labels},
+    train::{adapt_to_clips, adapt_to_head},
 };
 use std::path::{Path, PathBuf};
 
@@ -59,12 +59,15 @@ fn to_clips(model: &Model, table: &Path, ears: &Ears) -> Result<Model> {
     let read = |Label { file, direction }| {
         Ok((StereoReader::open(file, ears.options())?.read_to_end()?, direction))
     };
-    let labels = read_labels(table)?;
-    let clips = labels.iter().cloned().map(read).collect::<Result<Vec<_>>>()?;
+    let clips = read_labels(table)?.into_iter().map(read).collect::<Result<Vec<_>>>()?;
     let adapted = adapt_to_clips(model, &clips).with_context(|| table.display().to_string())?;
     let error = |model: &Model| -> Result<f64> {
-        let (localizer, progress) = (Localizer::new(model.clone()), Progress::default());
-        let trials = evaluate_recordings(&localizer, &labels, ears.options(), &progress)?;
+        let localizer = Localizer::new(model.clone()).sources(1);
+        let mut trials = Vec::new();
+        for &(ref clip, truth) in &clips {
+            let source = localizer.locate(clip)?.pop();
+            trials.extend(source.map(|source| Trial { truth, estimate: source.direction }));
+        }
         Ok(Metric::MeanError(Angle::Lateral).of(&trials))
     };
     let (before, after) = (error(model)?, error(&adapted)?);

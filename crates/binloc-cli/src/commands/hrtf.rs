@@ -1,7 +1,12 @@
 //! `binloc hrtf`: describe, audit or convert heads.
 
-use crate::{arguments::Compute, datasets, overwriting::ensure_spared, print};
-use anyhow::{Context, Result, bail, ensure};
+use crate::{
+    arguments::Compute,
+    datasets,
+    overwriting::{ensure_replaceable, ensure_spared},
+    print,
+};
+use anyhow::{Context, Result, ensure};
 use binloc::{
     Direction, Head,
     audio::Resample,
@@ -151,9 +156,7 @@ fn convert(conversion: &Conversion) -> Result<()> {
         };
         let paths: Vec<_> = heads.iter().map(path_for).collect();
         ensure_spared(heads.iter().filter_map(Head::path), paths.iter().map(PathBuf::as_path))?;
-        if let Some(path) = paths.iter().find(|path| path.exists() && !conversion.overwrite) {
-            bail!("{} exists: replace it with --overwrite", path.display());
-        }
+        paths.iter().try_for_each(|path| ensure_replaceable(path, conversion.overwrite))?;
         if !is_file {
             fs::create_dir_all(output).with_context(|| format!("cannot create {shown}"))?;
         }

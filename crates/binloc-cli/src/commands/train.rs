@@ -2,6 +2,7 @@
 
 use crate::{
     arguments::{Compute, Heads, LeftOut, Speech, load_recipe},
+    overwriting::ensure_replaceable,
     print, progress,
 };
 use anyhow::{Context, Result, ensure};
@@ -62,7 +63,7 @@ pub(super) fn ensure_writable(out: &Path, overwrite: bool) -> Result<()> {
     let name = out.display();
     let is_folder = out.is_dir() || out.as_os_str().to_string_lossy().ends_with(is_separator);
     ensure!(!is_folder, "{name} is a folder: --out names the model file");
-    ensure!(overwrite || !out.exists(), "{name} exists: replace it with --overwrite");
+    ensure_replaceable(out, overwrite)?;
     let made = out.parent().map_or(Ok(()), fs::create_dir_all);
     made.with_context(|| format!("cannot make the folder of {name}"))
 }
