@@ -1,7 +1,7 @@
 //! Square matrices with named rows and columns.
 
 use super::{
-    layout::{Layout, matrix_rows},
+    layout::{Layout, titles},
     sheet::{Row, Sheet, cell_from_name, name_from_cell, quoted},
 };
 use crate::{Error, HeatMap};
@@ -55,11 +55,12 @@ impl Similarity {
     }
 
     fn from_sheet(sheet: &Sheet) -> Result<Self, Error> {
+        let titles = titles(sheet);
         let first =
-            matrix_rows(sheet).next().ok_or_else(|| sheet.fault(None, "a matrix", "no rows"))?;
-        let layout = Layout::of(sheet, &first);
+            sheet.rows().nth(titles).ok_or_else(|| sheet.fault(None, "a matrix", "no rows"))?;
+        let layout = Layout::of(sheet, titles, &first);
         let skipped = usize::from(layout.row_names);
-        let mut body = matrix_rows(sheet).skip(layout.header.into()).peekable();
+        let mut body = sheet.rows().skip(titles + usize::from(layout.header)).peekable();
         let size = match body.peek() {
             Some(row) if row.len() > skipped => {
                 ensure_narrow(sheet, row, skipped).map(|()| row.len() - skipped)

@@ -19,7 +19,7 @@ pub enum Finding {
     /// The ear that is reached first is the quieter one.
     #[error(
         "its delays and its levels disagree on which ear is the left; \
- is Data.Delay reversed, or one ear's polarity?"
+         is Data.Delay reversed, or one ear's polarity?"
     )]
     CuesDisagree,
     /// Directions that are stated to be close have far different interaural delays.
